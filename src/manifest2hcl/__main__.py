@@ -1,0 +1,3 @@
+from manifest2hcl.cli import run
+
+run()

@@ -1,0 +1,92 @@
+"""The set of objects that the passes work on, and how an edit changes it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from manifest2hcl.findings import Finding, Set
+from manifest2hcl.kube.catalog import Catalog
+from manifest2hcl.model import Identity, Manifest, dig, group_of
+from manifest2hcl.selectors import Selector
+from manifest2hcl.settings import Settings, Treatment
+
+
+class OutsideEntry(NamedTuple):
+    """A label or annotation for an object that is not in the input."""
+
+    patch: Manifest
+    # labels, annotations or template_annotations.
+    section: str
+    key: str
+    value: str
+
+
+class Bundle:
+    def __init__(
+        self, manifests: list[Manifest], settings: Settings, catalog: Catalog, patches: Sequence[Manifest] = ()
+    ) -> None:
+        self.manifests = manifests
+        self.settings = settings
+        self.catalog = catalog
+        self.patches = patches
+        self.outside_entries: list[OutsideEntry] = []
+        # Objects of the input that will not be emitted, each with the finding that says why.
+        self.left_out: dict[Manifest, Finding] = {}
+
+    def __iter__(self) -> Iterator[Manifest]:
+        return iter(self.manifests)
+
+    def namespace_of(self, manifest: Manifest) -> str:
+        """Where the object ends up, whether or not that is written in it yet."""
+        namespaced = self.catalog.of(manifest).namespaced
+        if namespaced is False:
+            return ""
+        return manifest.namespace or ((self.settings.namespace or "default") if namespaced else "")
+
+    def identity_of(self, manifest: Manifest) -> Identity:
+        return Identity(manifest.group, manifest.kind, self.namespace_of(manifest), manifest.name)
+
+    def owner_identity(self, child: Manifest, reference: dict[str, Any]) -> Identity:
+        """An ownerReference names no namespace: the owner is in the child's, or in none."""
+        api_version, kind, name = (reference.get(key) or "" for key in ("apiVersion", "kind", "name"))
+        api_version, kind = str(api_version), str(kind)
+        is_global = self.catalog.lookup(api_version, kind).namespaced is False
+        namespace = "" if is_global else self.namespace_of(child)
+        return Identity(group_of(api_version), kind, namespace, name if isinstance(name, str) else str(name))
+
+    def matches(self, selector: Selector | None, manifest: Manifest) -> bool:
+        if selector is None:
+            return True
+        return selector.matches(manifest.api_version, manifest.kind, self.namespace_of(manifest), manifest.name)
+
+    def treated(self, treatment: Treatment) -> list[Manifest]:
+        return [manifest for manifest in self if self.matches(treatment.select, manifest)]
+
+    def apply(self, findings: Sequence[Finding]) -> None:
+        """Removals go last, and later list elements first, so that every path still means what it did."""
+        removals = []
+        for finding in findings:
+            if finding.manifest and isinstance(finding.edit, Set):
+                _set(finding.manifest.body, finding.path, finding.edit)
+            elif finding.manifest and finding.edit and finding.path:
+                removals.append((dig(finding.manifest.body, *finding.path[:-1]), finding.path[-1]))
+            elif finding.manifest and finding.edit:
+                self.left_out[finding.manifest] = finding
+        distinct = {(id(container), step): (container, step) for container, step in removals}.values()
+        for container, step in sorted(distinct, key=lambda pair: -pair[1] if isinstance(pair[1], int) else 0):
+            if container is not None and (isinstance(step, int) or step in container):
+                del container[step]
+        if self.left_out:
+            self.manifests = [manifest for manifest in self if manifest not in self.left_out]
+
+
+def _set(container: Any, path: Sequence[str | int], edit: Set) -> None:
+    for step in path[:-1]:
+        if not isinstance(dig(container, step), dict | list):
+            container[step] = {}
+        container = container[step]
+    followers = []
+    if edit.after and path[-1] not in container and edit.after in container:
+        followers = list(container)[list(container).index(edit.after) + 1 :]
+    container[path[-1]] = edit.value
+    for key in followers:
+        container[key] = container.pop(key)

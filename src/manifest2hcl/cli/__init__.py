@@ -1,0 +1,25 @@
+"""The command line: the only place that knows click, streams and exit codes."""
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+OK, CHANGES_OR_ERRORS, FAILED = 0, 1, 2
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def run() -> NoReturn:
+    # One run builds millions of objects and frees almost none, so collecting and tearing down are pure cost.
+    gc.disable()
+    try:
+        from manifest2hcl.cli.main import main
+
+        code = main(sys.argv[1:])
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    except BrokenPipeError:
+        code = _CLOSED_PIPE
+    os._exit(code)

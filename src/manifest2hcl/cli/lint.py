@@ -1,0 +1,56 @@
+import sys
+from typing import Any
+
+import click
+
+from manifest2hcl import cli, linting, parallel
+from manifest2hcl.cli import options
+from manifest2hcl.cli.console import Console, with_console
+from manifest2hcl.config.file import find_config
+from manifest2hcl.findings import Finding, Level
+from manifest2hcl.jobs.checking import Request, gather
+from manifest2hcl.model import dig
+from manifest2hcl.report.text import lint_report
+
+
+@click.command("lint", short_help="Report what would fail, drift or surprise.")
+@options.checking_options
+@click.option("--var", "variables", multiple=True, metavar="NAME", help="Treat ${NAME} as unknown. Repeatable.")
+@click.option("--generated", is_flag=True, help="Also read the Terraform files that manifest2hcl generated.")
+@click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
+@click.option(
+    "--output-format", type=click.Choice(["text", "json", "github", "sarif"]), default="text", help="The report's form."
+)
+@options.stdin_name_option
+@options.color_option
+@with_console
+def command(
+    console: Console, config: str | None, isolated: bool, strict: bool, output_format: str, **request: Any
+) -> int:
+    """Check manifests, and the kubernetes_manifest resources in .tf and .tofu files. Needs no cluster.
+
+    Turn a rule off for one line with the comment `# manifest2hcl: ignore[RULE]`.
+
+    \b
+    Examples:
+      manifest2hcl lint .
+      manifest2hcl lint --strict --output-format github manifests/
+    """
+    found = None if isolated else find_config(config)
+    with console.progress("Checking"):
+        sources, crds, settings, problems = gather(Request(**request), found, console.read_stdin)
+        findings = [*problems, *linting.lint(sources, crds, settings, parallel.available_processes())]
+        report = _report(findings, output_format, console)
+    console.out(report and f"{report}\n")
+    if problems or any(finding.rule in linting.UNPARSED for finding in findings):
+        return cli.FAILED
+    threshold = Level.WARNING if strict or (found and dig(found.values, "lint", "strict")) else Level.ERROR
+    return cli.CHANGES_OR_ERRORS if any(finding.lint_level >= threshold for finding in findings) else cli.OK
+
+
+def _report(findings: list[Finding], output_format: str, console: Console) -> str:
+    if output_format == "text":
+        return "\n".join(lint_report(findings, console.painter(sys.stdout)))
+    from manifest2hcl.report import machine
+
+    return {"json": machine.as_json, "github": machine.as_github, "sarif": machine.as_sarif}[output_format](findings)

@@ -1,0 +1,35 @@
+import click
+
+from manifest2hcl import cli, parallel
+from manifest2hcl.cli import options
+from manifest2hcl.cli.console import Console, with_console
+from manifest2hcl.config.file import FILE_NAME, find_config
+from manifest2hcl.jobs.sync import plan_sync
+
+
+@click.command("sync", short_help=f"Run the conversions in {FILE_NAME}.")
+@click.argument("names", nargs=-1, metavar="[CONVERSION]...")
+@options.config_option
+@options.writing_options
+@with_console
+def command(console: Console, names: tuple[str, ...], config: str | None, check: bool, diff: bool) -> int:
+    """Run every conversion in manifest2hcl.yaml, and remove generated files whose input is gone.
+
+    Exits 1 if it changed a file, so that a commit hook stops for you to look.
+
+    \b
+    Example, with this in manifest2hcl.yaml:
+      conversions:
+        crds:
+          inputs: [crds]
+          output: crds.tf
+    \b
+      manifest2hcl sync --diff
+    """
+    if not (found := find_config(config)):
+        raise click.UsageError(f"There is no {FILE_NAME} in this folder or above it. Create one, or use --config.")
+    with console.progress("Converting"):
+        planned = plan_sync(found, names, console.read_stdin, parallel.available_processes())
+    console.notify(planned.findings)
+    differs = console.carry_out(planned.files, check=check, diff=diff, announce=True)
+    return cli.CHANGES_OR_ERRORS if differs else cli.OK

@@ -1,0 +1,1 @@
+"""Change source text to match edited values, touching as little as possible."""

@@ -1,0 +1,27 @@
+"""Rewrite one source, and prove the result before anyone writes it."""
+
+from collections.abc import Mapping
+
+from manifest2hcl.edit.differ import Differ
+from manifest2hcl.edit.splices import CannotEdit, Text
+from manifest2hcl.hcl.align import align
+from manifest2hcl.model import Document, Source, same
+from manifest2hcl.read.documents import read_any
+from manifest2hcl.read.parsed import Reading
+
+
+def rewrite(reading: Reading, edited: Mapping[Document, bool], processes: int = 1) -> str:
+    """The text with the present values of the `edited` documents, respelled where they map to True."""
+    source = reading.source
+    documents = [document for document, _ in reading.documents]
+    text = Text(source.text, documents[0].syntax)
+    for document in documents:
+        if document in edited:
+            Differ(text, respell=edited[document]).visit(document.root, document.value)
+    result = text.result()
+    if source.is_terraform and align(source.text) == source.text:
+        result = align(result)  # A file that `terraform fmt` left alone should stay that way.
+    [check] = read_any([Source(source.name, result)], processes)
+    if check.error or not same([document.value for document, _ in check.documents], [doc.value for doc in documents]):
+        raise CannotEdit("the edited text would not read back as intended")
+    return result

@@ -1,0 +1,87 @@
+"""Edits to a text, and the lines and comments around a node."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from manifest2hcl.model import Node
+
+_COMMENTS = {"yaml": r"#[^\r\n]*", "json": r"(?!)", "hcl": r"(?:#|//)[^\r\n]*|/\*(?s:.*?)\*/"}
+_BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>][-+\d]*[ \t]+(#[^\r\n]*)")
+
+
+class CannotEdit(Exception):
+    pass
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class Text:
+    def __init__(self, text: str, syntax: str) -> None:
+        self.newline = "\r\n" if "\r\n" in text else "\n" if "\n" in text or "\r" not in text else "\r"
+        self.is_unterminated = not text.endswith(self.newline[-1])
+        # With every line ended, the last needs no special care.
+        self.text = text + self.newline * self.is_unterminated
+        self.syntax = syntax
+        self.splices: list[Splice] = []
+
+    def splice(self, start: int, end: int, text: str = "") -> None:
+        self.splices.append(Splice(start, end, text.replace("\n", self.newline)))
+
+    def result(self) -> str:
+        pieces, position = [], 0
+        for start, end, text in sorted(self.splices, key=lambda splice: splice[:2]):
+            if start < position:
+                raise CannotEdit("two changes overlap")
+            pieces += [self.text[position:start], text]
+            position = end
+        edited = "".join([*pieces, self.text[position:]])
+        return edited.removesuffix(self.newline) if self.is_unterminated else edited
+
+    def line_start(self, offset: int) -> int:
+        return self.text.rfind(self.newline[-1], 0, offset) + 1
+
+    def next_line(self, offset: int) -> int:
+        return self.text.index(self.newline[-1], offset) + 1
+
+    def margin(self, offset: int) -> str:
+        """White space that reaches the column of `offset`."""
+        return re.sub(r"[^\t]", " ", self.text[self.line_start(offset) : offset])
+
+    def starts_line(self, offset: int) -> bool:
+        return not self.text[max(self.line_start(offset), offset - 1000) : offset].strip()
+
+    def ends_line(self, offset: int) -> bool:
+        rest = re.compile(rf"[ \t]*(?:(?:{_COMMENTS[self.syntax]})[ \t]*)?[\r\n]")
+        return bool(rest.match(self.text, offset))
+
+    def comments(self, start: int, end: int, node: Node) -> list[str]:
+        """The comments in a stretch that holds `node` and no other value."""
+        found, pattern = [], re.compile(_COMMENTS[self.syntax])
+        for scalar in _scalars(node):
+            if scalar.start >= start:
+                found += pattern.findall(self.text, start, scalar.start)
+                if self.syntax == "yaml" and (header := _BLOCK_HEADER.match(self.text, scalar.start, scalar.end)):
+                    found.append(header[1])
+                start = scalar.end
+        return [comment.replace("\r", "") for comment in found + pattern.findall(self.text, start, end)]
+
+    def remove_lines(self, member: Node, end: int) -> None:
+        """Remove a member that has its lines to itself. Its comments stay."""
+        stop, margin = self.next_line(end), self.margin(member.lead)
+        kept = "".join(f"{margin}{comment}\n" for comment in self.comments(member.lead, stop, member))
+        self.splice(self.line_start(member.lead), stop, kept)
+
+
+def _scalars(node: Node) -> Iterator[Node]:
+    if node.key:
+        yield node.key
+    if isinstance(node.value, dict | list):
+        for child in node.children():
+            yield from _scalars(child)
+    else:
+        yield node

@@ -1,0 +1,1 @@
+"""Objects and blocks in; text out."""

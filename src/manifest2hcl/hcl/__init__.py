@@ -1,0 +1,1 @@
+"""HCL syntax. Nothing here knows of Kubernetes."""

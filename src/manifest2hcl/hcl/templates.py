@@ -1,0 +1,122 @@
+"""Recognise one `${...}` as an expression over given names, and respell it as formatted HCL."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from manifest2hcl.hcl.literals import read_quoted
+from manifest2hcl.hcl.strings import IDENTIFIER
+
+_TOKEN = re.compile(
+    r'\s*("(?:[^"\\\n]|\\.)*"|[A-Za-z_][\w-]*|\d+(?:\.\d+)?|[=!<>]=|&&|\|\||[-+*/%<>!?:=.,()\[\]{}])', re.ASCII
+)
+_OPERATORS = {"+", "-", "*", "/", "%", "==", "!=", "<", ">", "<=", ">=", "&&", "||"}
+_MOST_TOKENS = 200
+
+
+class Interpolation(NamedTuple):
+    code: str
+    end: int
+    names: list[str]
+
+
+def read_interpolation(text: str, start: int, declared: Collection[str]) -> Interpolation | None:
+    """`start` is just past `${`. None unless an expression follows that uses declared names, and no others."""
+    parser = _Parser(text, start, declared)
+    try:
+        code = parser.expression()
+        parser.expect("}")
+    except ValueError:
+        return None
+    return Interpolation(code, parser.position, parser.names) if parser.names else None
+
+
+class _Parser:
+    """Precedence does not matter here: tokens go out in the order that they came."""
+
+    def __init__(self, text: str, position: int, declared: Collection[str]) -> None:
+        self.text = text
+        self.position = position
+        self.declared = declared
+        self.names: list[str] = []
+        self.taken = 0
+
+    def peek(self) -> str:
+        token = _TOKEN.match(self.text, self.position)
+        return token[1] if token else ""
+
+    def take(self) -> str:
+        token = _TOKEN.match(self.text, self.position)
+        self.taken += 1
+        if not token or self.taken > _MOST_TOKENS:
+            raise ValueError
+        self.position = token.end()
+        return token[1]
+
+    def expect(self, *tokens: str) -> str:
+        if (token := self.take()) not in tokens:
+            raise ValueError
+        return token
+
+    def expression(self) -> str:
+        code = self.operand()
+        while self.peek() in _OPERATORS:
+            code += f" {self.take()} {self.operand()}"
+        if self.peek() == "?":
+            code += f" {self.take()} {self.expression()} {self.expect(':')} {self.expression()}"
+        return code
+
+    def operand(self) -> str:
+        code = self.term()
+        while self.peek() in (".", "["):
+            if self.take() == "[":
+                code += f"[{self.expression()}{self.expect(']')}"
+            else:
+                code += f".{self.identifier()}"
+        return code
+
+    def term(self) -> str:
+        if IDENTIFIER.fullmatch(self.peek()):
+            return self.named(self.take())
+        token = self.take()
+        if token in ("-", "!"):
+            return token + self.term()
+        if token == "(":
+            return f"({self.expression()}{self.expect(')')}"
+        if token == "[":
+            return f"[{self.listing(self.expression, ']')}]"
+        if token == "{":
+            members = self.listing(self.member, "}")
+            return f"{{ {members} }}" if members else "{}"
+        if token[0].isdigit() or (token[0] == '"' and token.isprintable() and read_quoted(token) is not None):
+            return token
+        raise ValueError
+
+    def named(self, name: str) -> str:
+        if self.peek() == "(":
+            return f"{name}{self.take()}{self.listing(self.expression, ')')})"
+        if name in ("true", "false", "null"):
+            return name
+        if name not in self.declared:
+            raise ValueError
+        self.names.append(name)
+        return f"var.{name}"
+
+    def member(self) -> str:
+        name = self.term() if self.peek().startswith('"') else self.identifier()
+        self.expect("=", ":")
+        return f"{name} = {self.expression()}"
+
+    def identifier(self) -> str:
+        if not IDENTIFIER.fullmatch(name := self.take()) or name == "for":
+            raise ValueError
+        return name
+
+    def listing(self, item: Callable[[], str], closer: str) -> str:
+        items = []
+        while self.peek() != closer:
+            items.append(item())
+            if self.peek() != closer:
+                self.expect(",")
+        self.take()
+        return ", ".join(items)

@@ -1,0 +1,118 @@
+"""Lay values and blocks out as `terraform fmt` would."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from manifest2hcl.hcl.strings import heredoc, key, quoted
+
+_INLINE_LIST_WIDTH = 80
+
+
+class Call(NamedTuple):
+    function: str
+    argument: Any
+
+
+class Block(NamedTuple):
+    """In `body`, each dict is a run of attributes. A blank line separates one item from the next."""
+
+    type: str
+    labels: tuple[str, ...]
+    body: Sequence["dict[str, Any] | Block"]
+
+
+def write_block(block: Block) -> str:
+    out: list[str] = []
+    _block(block, "", out)
+    return "".join(out)
+
+
+def write_value(value: Any, indent: str = "") -> str:
+    out: list[str] = []
+    _value(value, indent, out)
+    return "".join(out)
+
+
+def _block(block: Block, indent: str, out: list[str]) -> None:
+    out.append(" ".join([indent + block.type, *map(quoted, block.labels), "{\n"]))
+    for index, item in enumerate(filter(None, block.body)):
+        if index:
+            out.append("\n")
+        if isinstance(item, Block):
+            _block(item, indent + "  ", out)
+        else:
+            _attributes(item.items(), indent + "  ", out)
+    out.append(f"{indent}}}\n")
+
+
+def _attributes(attributes: Iterable[tuple[str, Any]], indent: str, out: list[str]) -> None:
+    """Neighbours align their `=`. A value that leaves a bracket open on its line ends the run, and stands apart."""
+    run: list[tuple[str, str]] = []
+    for name, value in attributes:
+        text = None if type(value) is dict and value else _leaf(value, indent)
+        if text is not None and not text.startswith("chomp(<<"):
+            run.append((key(name), text))
+            continue
+        if run:
+            _aligned(run, indent, out)
+            run = []
+        if text:
+            out.append(f"{indent}{key(name)} = {text}\n")
+        elif type(value) is dict:
+            out.append(f"{indent}{key(name)} = {{\n")
+            _attributes(value.items(), indent + "  ", out)
+            out.append(f"{indent}}}\n")
+        else:
+            out.append(f"{indent}{key(name)} = ")
+            _value(value, indent, out)
+            out.append("\n")
+    if run:
+        _aligned(run, indent, out)
+
+
+def _aligned(run: list[tuple[str, str]], indent: str, out: list[str]) -> None:
+    width = len(run[0][0]) if len(run) == 1 else max([len(name) for name, _ in run])
+    for name, text in run:
+        out.append(f"{indent}{name.ljust(width)} = {text}\n")
+
+
+def _value(value: Any, indent: str, out: list[str]) -> None:
+    if (text := _leaf(value, indent)) is not None:
+        out.append(text)
+    elif isinstance(value, dict):
+        out.append("{\n")
+        _attributes(value.items(), indent + "  ", out)
+        out.append(f"{indent}}}")
+    elif isinstance(value, Call):
+        out.append(f"{value.function}(")
+        _value(value.argument, indent, out)
+        out.append(")")
+    else:
+        inner = indent + "  "
+        out.append("[\n")
+        for element in value:
+            out.append(inner)
+            _value(element, inner, out)
+            # Nothing may follow a heredoc's marker on its line.
+            out.append(f"\n{inner},\n" if out[-1].startswith("<<") else ",\n")
+        out.append(f"{indent}]")
+
+
+def _leaf(value: Any, indent: str) -> str | None:
+    """The text of anything but a collection that needs lines of its own."""
+    if isinstance(value, str):
+        return ("\n" in value and heredoc(value, indent)) or quoted(value)
+    kind = type(value)
+    if kind is bool:
+        return "true" if value else "false"
+    if kind is list:
+        elements, width = [], 0
+        for element in value:
+            text = _leaf(element, indent) if type(element) is not list else None
+            if text is None or "\n" in text or (width := width + len(text) + 2) > _INLINE_LIST_WIDTH:
+                return None
+            elements.append(text)
+        return f"[{', '.join(elements)}]"
+    if kind is dict:
+        return None if value else "{}"
+    return "null" if value is None else None if kind is Call else repr(value)

@@ -1,0 +1,1 @@
+"""Each command as files in and file changes out. Nothing here writes or prints."""

@@ -1,0 +1,1 @@
+"""Facts about Kubernetes. Nothing here knows of Terraform."""

@@ -1,0 +1,75 @@
+"""The type of a field, from the table of facts or from a JSON schema."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+_PYTHON_TYPES: dict[str, type] = {
+    "struct": dict,
+    "map": dict,
+    "list": list,
+    "string": str,
+    "time": str,
+    "boolean": bool,
+    "integer": int,
+}
+_CONSTRAINTS = frozenset(
+    {"required", "enum", "pattern", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
+)
+
+
+class Shape:
+    """`kind` is a key of _PYTHON_TYPES, or number, bytes, quantity, milliquantity, int-or-string or any."""
+
+    def __init__(
+        self,
+        kind: str,
+        *,
+        member: "Shape | None" = None,
+        load_fields: Callable[[], dict[str, "Shape"]] = dict,
+        drops_zero: bool = False,
+        merge_keys: Mapping[str, Any] | None = None,
+        schema: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.kind = kind
+        # The shape of a list's elements or a map's values. For `any`, the shape that a mapping has there.
+        self.member = member
+        self.drops_zero = drops_zero
+        # The fields that identify a list element, each with its default.
+        self.merge_keys = merge_keys
+        # Set inside custom resources, which the server stores as written.
+        self.schema = schema
+        self.constrained = bool(schema and not _CONSTRAINTS.isdisjoint(schema))
+        self.python_type = _PYTHON_TYPES.get(kind)
+        # A non-empty value of this type needs no second look.
+        self.ordinary = None if self.constrained or merge_keys else self.python_type
+        self._load_fields = load_fields
+
+    @cached_property
+    def fields(self) -> dict[str, "Shape"]:
+        return self._load_fields()
+
+
+ANY = Shape("any")
+
+
+def from_schema(schema: Any) -> Shape:
+    """The shape that a CRD's structural schema describes. What it does not pin down is ANY."""
+    if not isinstance(schema, dict):
+        return ANY
+    kind, properties = schema.get("type"), schema.get("properties")
+    if schema.get("x-kubernetes-int-or-string") is True:
+        return Shape("int-or-string", schema=schema)
+    if kind == "array":
+        member = from_schema(schema.get("items"))
+        keys = schema.get("x-kubernetes-list-map-keys")
+        names = [key for key in keys if isinstance(key, str)] if isinstance(keys, list) else []
+        defaults = {name: (member.fields.get(name, ANY).schema or {}).get("default") for name in names}
+        return Shape("list", member=member, merge_keys=defaults, schema=schema)
+    if kind == "object" and isinstance(properties, dict) and not schema.get("x-kubernetes-embedded-resource"):
+        return Shape("struct", load_fields=lambda: {k: from_schema(v) for k, v in properties.items()}, schema=schema)
+    if kind == "object":
+        return Shape("map", member=from_schema(schema.get("additionalProperties")), schema=schema)
+    if kind in ("string", "boolean", "integer", "number"):
+        return Shape(kind, schema=schema)
+    return Shape("any", schema=schema)

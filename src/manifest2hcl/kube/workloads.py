@@ -1,0 +1,30 @@
+"""Where the built-in workloads keep their templates."""
+
+from manifest2hcl.model import Manifest, Path
+
+_TEMPLATE = ("spec", "template")
+POD_TEMPLATES: dict[str, Path] = {
+    "CronJob.batch": ("spec", "jobTemplate", *_TEMPLATE),
+    "DaemonSet.apps": _TEMPLATE,
+    "Deployment.apps": _TEMPLATE,
+    "Job.batch": _TEMPLATE,
+    "PodTemplate": ("template",),
+    "ReplicaSet.apps": _TEMPLATE,
+    "ReplicationController": _TEMPLATE,
+    "StatefulSet.apps": _TEMPLATE,
+}
+
+
+def templates(manifest: Manifest) -> list[Path]:
+    """The parts of an object that have metadata of their own: job, pod and claim templates."""
+    pod = () if manifest.group_kind == "Pod" else POD_TEMPLATES.get(manifest.group_kind)
+    if pod is None:
+        return []
+    found = [pod] if pod else []
+    found += [(*path, "ephemeral", "volumeClaimTemplate") for path, _ in manifest.elements(*pod, "spec", "volumes")]
+    found += [path for path, _ in manifest.elements("spec", "volumeClaimTemplates")]
+    return [*found, pod[:2]] if manifest.kind == "CronJob" else found
+
+
+def containers(pod: Manifest) -> list[Path]:
+    return [path for field in ("initContainers", "containers") for path, _ in pod.elements("spec", field)]

@@ -1,0 +1,40 @@
+"""No null can reach the server through the provider."""
+
+import json
+from typing import Any
+
+from manifest2hcl import rules
+from manifest2hcl.findings import REMOVE, Finding, Set
+from manifest2hcl.kube.survey import Spot
+from manifest2hcl.model import Manifest, show_path
+
+# What server-side apply stores for a null member of a built-in map or list.
+_STORED_AS: dict[str, Any] = {"string": "", "bytes": "", "quantity": "0", "milliquantity": "0", "integer": 0}
+
+
+def check(manifest: Manifest, spot: Spot) -> Finding | None:
+    path, value, shape, parent = spot
+    if value is not None:
+        return None
+    name = show_path(path)
+    is_member = parent.kind in ("map", "list") and parent.schema is None and len(path) > 1
+    # In Terraform, null means "leave out", and that is what the provider does.
+    if is_member and shape and not manifest.in_terraform and (shape.kind in _STORED_AS or shape.kind == "struct"):
+        stored = _STORED_AS.get(shape.kind, {})
+        message = f"{name} is null, which server-side apply stores as {json.dumps(stored)}"
+        return Finding(rules.MEANINGFUL_NULL, message, manifest, path, Set(stored))
+    if is_member:
+        container = manifest.get(*path[:-1])
+        if all(member is None for member in (container.values() if isinstance(container, dict) else container)):
+            path = path[:-1]
+    if _carries_meaning(spot):
+        return Finding(rules.MEANINGFUL_NULL, f"{name} is null, which cannot be sent", manifest, path, REMOVE)
+    is_struct = shape is not None and shape.kind == "struct" and not is_member
+    return Finding(rules.NULL_VALUE, f"{name} is null", manifest, path, REMOVE, harmless=is_struct)
+
+
+def _carries_meaning(spot: Spot) -> bool:
+    """A null is kept in free-form content, such as Helm values or a schema's default, and in a nullable field."""
+    if spot.shape is None or spot.path[-1] == "creationTimestamp":
+        return False
+    return (spot.shape.kind == "any" and not spot.shape.member) or bool((spot.shape.schema or {}).get("nullable"))

@@ -1,0 +1,93 @@
+"""Read, run the passes, emit. No I/O."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from manifest2hcl import rules
+from manifest2hcl.bundle import Bundle
+from manifest2hcl.emit import headers
+from manifest2hcl.emit.files import Emitter
+from manifest2hcl.findings import Failure, Finding, Level, raise_on_errors
+from manifest2hcl.kube.catalog import Catalog
+from manifest2hcl.model import Manifest, Source
+from manifest2hcl.passes import PASSES
+from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.objects import Objects
+from manifest2hcl.settings import Settings
+from manifest2hcl.suppression import is_silenced
+
+
+class Inputs(NamedTuple):
+    manifests: Sequence[Source] = ()
+    patches: Sequence[Source] = ()
+    crds: Sequence[Source] = ()
+    # Why other inputs could not be loaded, to be reported along with the faults in these.
+    problems: Sequence[Finding] = ()
+
+
+class Destination(NamedTuple):
+    file_of: Callable[[Source], str] = lambda _: "-"
+    # By name: the text of the files that the output replaces, and of the other Terraform files in its folder.
+    previous: Mapping[str, str] = {}
+    neighbours: Mapping[str, str] = {}
+    # Its name in the settings file.
+    conversion: str | None = None
+
+
+class Output(NamedTuple):
+    files: dict[str, str]
+    findings: list[Finding]
+
+
+def convert(inputs: Inputs, settings: Settings, destination: Destination, processes: int = 1) -> Output:
+    """Raises Failure with every error of the first stage that has any."""
+    objects, patches = (Objects(read_documents(sources, processes)) for sources in (inputs.manifests, inputs.patches))
+    findings = [*inputs.problems, *objects.findings, *patches.findings]
+    raise_on_errors(findings)
+    if inputs.manifests and not objects.manifests:
+        raise Failure(*findings, Finding(rules.NO_OBJECTS, "the input holds no Kubernetes object"))
+
+    catalog = Catalog([*read_crds(inputs.crds, processes), *objects.manifests])
+    bundle = Bundle(objects.manifests, settings, catalog, patches.manifests)
+    findings += run_passes(bundle, lambda finding: not _is_kept(bundle, finding))
+    raise_on_errors(findings)
+    if not bundle.manifests and not bundle.outside_entries:
+        raise Failure(*findings, Finding(rules.NO_OBJECTS, "no object is left to convert"))
+
+    emitter = Emitter(destination.file_of, headers.banner(destination.conversion), processes)
+    if not settings.makes_resources:
+        files = emitter.objects(bundle.manifests, settings.to)
+    else:
+        from manifest2hcl.terraform.module import build_module
+
+        module = build_module(bundle, destination.previous, destination.neighbours)
+        raise_on_errors(module.findings)
+        files, findings = emitter.terraform(module.blocks, module.first_step), findings + module.findings
+    return Output(files, [item for item in findings if not (item.rule.in_convert and is_silenced(item, settings))])
+
+
+def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
+    crds = Objects(read_documents(sources, processes))
+    raise_on_errors([finding for finding in crds.findings if finding.rule.in_yaml is Level.ERROR])
+    return crds.manifests
+
+
+def run_passes(bundle: Bundle, accept: Callable[[Finding], bool]) -> list[Finding]:
+    """Apply the findings that `accept` lets through, and return them."""
+    accepted = []
+    for one_pass in PASSES:
+        findings = list(filter(accept, one_pass(bundle)))
+        bundle.apply(findings)
+        accepted += findings
+    return accepted
+
+
+def _is_kept(bundle: Bundle, finding: Finding) -> bool:
+    """Whether a `keep` path of the settings vetoes this edit."""
+    if not (finding.edit and finding.path and finding.manifest) or finding.rule is rules.REQUESTED_CHANGE:
+        return False
+    return any(
+        pattern.overlaps(finding.path) and bundle.matches(treatment.select, finding.manifest)
+        for treatment in bundle.settings.treatments
+        for pattern in treatment.keep
+    )

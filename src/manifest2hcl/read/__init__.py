@@ -1,0 +1,1 @@
+"""Text in; documents and objects out."""

@@ -1,0 +1,132 @@
+"""Find the Kubernetes objects in documents, and account for everything that is not one."""
+
+from bisect import bisect
+from collections.abc import Iterable
+from typing import Any
+
+from manifest2hcl import rules
+from manifest2hcl.findings import Finding, Place, Rule
+from manifest2hcl.model import HEADER_KEYS, Document, Manifest, Path, dig, group_of
+from manifest2hcl.read import kustomize
+from manifest2hcl.read.parsed import Reading
+
+# Files for other programs that borrow the Kubernetes header.
+_TOOL_GROUPS = ("kind.x-k8s.io", "kubeadm.k8s.io", "audit.k8s.io", "skaffold", "k3d.io", "eksctl.io", "backstage.io")
+_TOOL_KINDS = (("v1", "Config"),)
+
+
+class Objects:
+    def __init__(self, readings: Iterable[Reading]) -> None:
+        self.manifests: list[Manifest] = []
+        self.findings: list[Finding] = []
+        passed_over = [reading.source.name for reading in readings if not self._add(reading)]
+        if passed_over:
+            message = f"passed over, as no cluster object is there: {', '.join(passed_over)}"
+            self.findings.append(Finding(rules.NOT_AN_OBJECT, message))
+
+    def _add(self, reading: Reading) -> bool:
+        """False if there is nothing to take from the source, and nothing else to say of it."""
+        if reading.error:
+            self.findings.append(reading.error)
+            return True
+        skipped: list[Finding] = []
+        before = len(self.manifests), len(self.findings)
+        for document, remarks in reading.documents:
+            first = len(self.manifests)
+            if document.value is None:
+                continue
+            if document.syntax == "hcl":
+                self._take_resource(document)
+            elif kustomize.is_kustomization(document):
+                self.findings.append(kustomize.verdict(document))
+            elif isinstance(dig(document.value, "sops"), dict) and dig(document.value, "sops", "mac"):
+                self._refuse(rules.ENCRYPTED_FILE, "this file is encrypted with SOPS", document, ("sops",))
+            elif not self._take(document.value, document, ()):
+                message = "this document holds no cluster object, and is passed over"
+                skipped.append(Finding(rules.NOT_AN_OBJECT, message, at=Place(document.source, document.span.start)))
+            elif remarks:
+                found = self.manifests[first:]
+                self.findings += [remark._replace(manifest=_holder(remark, found)) for remark in _distinct(remarks)]
+        if before == (len(self.manifests), len(self.findings)):
+            return False
+        self.findings += skipped
+        return True
+
+    def _take(self, value: Any, document: Document, path: Path) -> bool:
+        """False if `value` does not even look like an object."""
+        if isinstance(value, list) and any(_header_count(item) > 1 for item in value):
+            self._take_items(value, document, path)
+        elif _header_count(value) < 2 or _is_tool_file(value):
+            return False
+        elif _is_list(value):
+            items = value.get("items") or []
+            for item in items:
+                if isinstance(item, dict) and value["kind"] != "List" and "kind" not in item:
+                    # The API's own lists name the kind once, for all items.
+                    item.update(apiVersion=value.get("apiVersion"), kind=value["kind"].removesuffix("List"))
+            self._take_items(items, document, (*path, "items"))
+        elif problem := _header_problem(value):
+            self._refuse(*problem[:2], document, (*path, *problem[2]))
+        else:
+            self.manifests.append(Manifest(value, document, path))
+        return True
+
+    def _take_resource(self, document: Document) -> None:
+        """Without a literal apiVersion and kind nothing is known of the fields, so there is nothing to check."""
+        if all(type(dig(document.value, "manifest", key)) is str for key in ("apiVersion", "kind")):
+            self.manifests.append(Manifest(document.value["manifest"], document, ("manifest",)))
+
+    def _take_items(self, items: list[Any], document: Document, path: Path) -> None:
+        for index, item in enumerate(items):
+            if item is not None and not self._take(item, document, (*path, index)):
+                self._refuse(rules.INCOMPLETE_OBJECT, "this item of the list is no object", document, (*path, index))
+
+    def _refuse(self, rule: Rule, message: str, document: Document, path: Path) -> None:
+        node = list(document.trail(path))[-1]
+        self.findings.append(Finding(rule, message, at=Place(document.source, node.lead)))
+
+
+def _header_count(value: Any) -> int:
+    return sum(key in value for key in HEADER_KEYS) if isinstance(value, dict) else 0
+
+
+def _is_tool_file(value: dict[str, Any]) -> bool:
+    api_version = str(value.get("apiVersion"))
+    group = group_of(api_version)
+    is_component_config = group.endswith(".config.k8s.io") and not dig(value, "metadata", "name")
+    return group in _TOOL_GROUPS or is_component_config or (api_version, value.get("kind")) in _TOOL_KINDS
+
+
+def _is_list(value: dict[str, Any]) -> bool:
+    kind, items = value.get("kind"), value.get("items", ())
+    if kind == "List" and value.get("apiVersion", "v1") == "v1":
+        return items in ((), None) or isinstance(items, list)
+    is_named = dig(value, "metadata", "name") or dig(value, "metadata", "generateName")
+    return isinstance(kind, str) and kind.endswith("List") and isinstance(items, list | None) and not is_named
+
+
+def _header_problem(value: dict[str, Any]) -> tuple[Rule, str, Path] | None:
+    for key in ("apiVersion", "kind"):
+        if not value.get(key) or not isinstance(value[key], str):
+            return rules.INCOMPLETE_OBJECT, f"this object has no {key}", (key,)
+    name = dig(value, "metadata", "name")
+    if isinstance(name, dict | list) or (name in (None, "") and not dig(value, "metadata", "generateName")):
+        return rules.INCOMPLETE_OBJECT, f"this {value['kind']} has no metadata.name", ("metadata", "name")
+    for key in ("name", "namespace"):
+        if "{{" in str(value["metadata"].get(key)):
+            return rules.UNRENDERED_TEMPLATE, "this is an unrendered Helm template", ("metadata", key)
+    return None
+
+
+def _distinct(remarks: list[Finding]) -> list[Finding]:
+    """A missing separator repeats every key of the object. Once is enough."""
+    return next(([remark] for remark in remarks if remark.rule is rules.MISSING_SEPARATOR), remarks)
+
+
+def _holder(remark: Finding, manifests: list[Manifest]) -> Manifest | None:
+    if remark.rule is rules.MISSING_SEPARATOR or not manifests:
+        return None
+    if not manifests[0].prefix:
+        return manifests[0]
+    offset = (remark.at and remark.at.offset) or 0
+    return manifests[max(bisect(manifests, offset, key=lambda item: item.node(()).start) - 1, 0)]

@@ -1,0 +1,71 @@
+"""Where each value of one YAML document is. The document has been read before, so it is sound."""
+
+import re
+from typing import Any
+
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent
+
+from manifest2hcl.model import Node
+from manifest2hcl.read.yaml_events import events
+from manifest2hcl.read.yaml_values import is_merge, key_of, value_of
+
+_TO_DASH = re.compile(r"(?:\s|#.*|[&!]\S*)*")
+
+
+def outline_yaml(text: str, span: range) -> Node:
+    outliner = _Outliner(text, span)
+    outliner.next_event()
+    return outliner.node(outliner.next_event())
+
+
+class _Outliner:
+    def __init__(self, text: str, span: range) -> None:
+        self.text = text
+        self.base = span.start
+        self.next_event = events(text[span.start : span.stop])
+        self.anchors: dict[str, Node] = {}
+
+    def node(self, event: Any, *, is_key: bool = False) -> Node:
+        node = Node(self.base + event.start_mark.index, min(self.base + event.end_mark.index, len(self.text)))
+        if type(event) is AliasEvent:
+            node.alias_of = self.anchors[event.anchor]
+            return node
+        if event.anchor:
+            node.anchor = event.anchor
+            self.anchors[event.anchor] = node
+        if type(event) is ScalarEvent:
+            node.value = key_of(event) if is_key else value_of(event)
+            node.spelling = None if event.style else event.value
+            if event.style in ("|", ">"):
+                node.end = node.start + len(self.text[node.start : node.end].rstrip("\r\n"))
+            return node
+        node.bracketed = bool(event.flow_style)
+        closing = self.mapping(node) if type(event) is MappingStartEvent else self.sequence(node)
+        if node.bracketed:
+            node.end = self.base + closing.end_mark.index
+        return node
+
+    def sequence(self, node: Node) -> Any:
+        node.value, node.end = [], node.start
+        while not isinstance(event := self.next_event(), CollectionEndEvent):
+            element = self.node(event)
+            if not node.bracketed and (gap := _TO_DASH.match(self.text, node.end, element.start)):
+                element.lead = gap.end()
+            node.value.append(element)
+            node.end = element.end
+        return event
+
+    def mapping(self, node: Node) -> Any:
+        node.value = {}
+        while not isinstance(event := self.next_event(), CollectionEndEvent):
+            key = self.node(event, is_key=True)
+            member = self.node(self.next_event())
+            member.key, member.lead, node.end = key, key.start, member.end
+            if type(event) is ScalarEvent and is_merge(event):
+                for merged in member.target.value if isinstance(member.target.value, list) else [member]:
+                    stand_in = Node(member.start, member.end)
+                    stand_in.key, stand_in.lead, stand_in.alias_of = key, key.start, merged.target
+                    node.merges.append(stand_in)
+            else:
+                node.value[key.target.value] = member
+        return event

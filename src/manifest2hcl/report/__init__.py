@@ -1,0 +1,1 @@
+"""Findings and diffs, as people and programs read them."""

@@ -1,0 +1,94 @@
+"""What has to exist before what."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from manifest2hcl.bundle import Bundle
+from manifest2hcl.kube.catalog import CRD, served_version
+from manifest2hcl.model import Identity, dig
+from manifest2hcl.selectors import Selector
+from manifest2hcl.terraform.resources import MANIFEST, Resource, Resources
+
+_ADMISSION = "admissionregistration.k8s.io"
+_ESTABLISHED = {"conditions": [{"type": "Established", "status": "True"}]}
+
+
+def add_dependencies(bundle: Bundle, resources: Resources) -> None:
+    for resource in resources:
+        for identity in _needs(bundle, resource):
+            if needed := resources.by_identity.get(identity):
+                resource.follow(needed)
+                if needed.manifest.group_kind == CRD:
+                    needed.wait = _ESTABLISHED
+    for resource in resources:
+        for selector in (item for treatment in resource.treatments for item in treatment.depends_on):
+            for other in resources if isinstance(selector, Selector) else ():
+                if isinstance(selector, Selector) and bundle.matches(selector, other.manifest):
+                    resource.follow(other)
+    for gate in resources:
+        if gate.identity.group == _ADMISSION:
+            _put_behind_what_it_blocks(bundle, resources, gate)
+
+
+def first_step(bundle: Bundle, resources: Resources) -> list[Resource]:
+    """What to apply with -target before Terraform can plan the rest.
+
+    -target takes dependencies along. So one CRD is made to depend on all else of that step, to keep the command short.
+    """
+    early: dict[Resource, None] = {}
+    for instance in resources:
+        crd = bundle.catalog.of(instance.manifest).crd
+        if crd and instance.type == MANIFEST and (definition := resources.by_identity.get(bundle.identity_of(crd))):
+            early[definition] = None
+            schema = dig(served_version(crd, instance.manifest.api_version), "schema", "openAPIV3Schema")
+            # Without a schema the provider plans by dry run, which needs the namespace.
+            if not dig(schema, "properties"):
+                early |= {other: None for other in instance.depends_on if other.manifest.group_kind == "Namespace"}
+    if not early:
+        return []
+    lead, *others = sorted(early, key=lambda resource: resource.name if resource.manifest.group_kind == CRD else "~")
+    return [lead, *(other for other in others if not lead.follow(other))]
+
+
+def _needs(bundle: Bundle, resource: Resource) -> Iterator[Identity]:
+    manifest, namespace = resource.manifest, resource.identity.namespace
+    if namespace:
+        yield Identity("", "Namespace", "", namespace)
+    if crd := bundle.catalog.of(manifest).crd:
+        yield bundle.identity_of(crd)
+    if manifest.group_kind == "Pod":
+        # Admission refuses a Pod whose references are missing. Controllers retry, so templates need no help.
+        yield Identity("", "ServiceAccount", namespace, str(manifest.get("spec", "serviceAccountName")))
+        yield Identity("scheduling.k8s.io", "PriorityClass", "", str(manifest.get("spec", "priorityClassName")))
+        yield Identity("node.k8s.io", "RuntimeClass", "", str(manifest.get("spec", "runtimeClassName")))
+    elif manifest.group_kind == "Secret":
+        # The token controller deletes a token whose account does not exist.
+        account = manifest.get("metadata", "annotations", "kubernetes.io/service-account.name")
+        yield Identity("", "ServiceAccount", namespace, str(account))
+
+
+def _put_behind_what_it_blocks(bundle: Bundle, resources: Resources, gate: Resource) -> None:
+    manifest = gate.manifest
+    if manifest.kind.endswith("WebhookConfiguration"):
+        rules = [rule for path, _ in manifest.elements("webhooks") for _, rule in manifest.elements(*path, "rules")]
+    elif manifest.kind.endswith("PolicyBinding"):
+        name = str(manifest.get("spec", "policyName"))
+        policy = resources.by_identity.get(Identity(_ADMISSION, manifest.kind.removesuffix("Binding"), "", name))
+        rules = [{"apiGroups": ["*"], "resources": ["*"]}]
+        if policy:
+            gate.follow(policy)
+            rules = [rule for _, rule in policy.manifest.elements("spec", "matchConstraints", "resourceRules")]
+    else:
+        return
+    for other in resources:
+        # The server exempts admission objects from admission.
+        if other.identity.group != _ADMISSION and any(_covers(bundle, rule, other) for rule in rules):
+            gate.follow(other)
+
+
+def _covers(bundle: Bundle, rule: dict[str, Any], resource: Resource) -> bool:
+    def lists(field: str, *wanted: str) -> bool:
+        return isinstance(rule.get(field), list) and any(item in wanted for item in rule[field])
+
+    plural = bundle.catalog.of(resource.manifest).plural
+    return lists("apiGroups", "*", resource.identity.group) and (not plural or lists("resources", "*", "*/*", plural))

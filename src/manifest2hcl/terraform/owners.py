@@ -1,0 +1,56 @@
+"""Give each ownerReference an expression for its owner's real uid."""
+
+from typing import Any, NamedTuple
+
+from manifest2hcl import rules
+from manifest2hcl.bundle import Bundle
+from manifest2hcl.findings import Failure, Finding
+from manifest2hcl.hcl.writer import Block
+from manifest2hcl.model import LIVE_UID, Expression, Identity
+from manifest2hcl.terraform.blocks import provider_attribute, target_attributes
+from manifest2hcl.terraform.names import distinct, usual_name
+from manifest2hcl.terraform.resources import KUBECTL, SECRET, Resource, Resources
+
+_OWN_UID = {KUBECTL: "uid", SECRET: "metadata[0].uid"}
+
+
+class Lookup(NamedTuple):
+    block: Block
+    first_child: Resource
+
+
+def look_up_owners(bundle: Bundle, resources: Resources) -> list[Lookup]:
+    """kubernetes_manifest never exposes a uid, so it takes a data source to read one."""
+    wanted: dict[Identity, list[tuple[Resource, dict[str, Any]]]] = {}
+    for child in resources:
+        for path, reference in child.manifest.elements("metadata", "ownerReferences"):
+            if reference.get("uid") is not LIVE_UID:
+                continue
+            identity = bundle.owner_identity(child.manifest, reference)
+            if owner := resources.by_identity.get(identity):
+                if child in owner.prerequisites():
+                    message = f"its owner {owner.manifest} cannot be created before it"
+                    raise Failure(Finding(rules.ILLEGAL_OWNER, message, child.manifest, path))
+                child.refers_to[owner] = None
+            if owner and owner.type in _OWN_UID:
+                reference["uid"] = Expression.of(f"{owner.address}.{_OWN_UID[owner.type]}")
+            else:
+                wanted.setdefault(identity, []).append((child, reference))
+
+    # Conversions into one module share a look-up by its name, so the name tells clusters apart.
+    alias = (bundle.settings.provider or "").partition(".")[2]
+    names = distinct([usual_name(*identity[1:], alias) for identity in wanted], list(wanted))
+    lookups = []
+    for name, (identity, uses) in zip(names, wanted.items(), strict=True):
+        for _, reference in uses:
+            # Without tostring(), the plan fails on types while the owner is yet to be created.
+            reference["uid"] = Expression.of(f"tostring(data.kubernetes_resource.{name}.object.metadata.uid)")
+        first_child, reference = uses[0]
+        owner = resources.by_identity.get(identity)
+        body = [
+            provider_attribute(bundle.settings.provider),
+            *target_attributes(reference["apiVersion"], identity),
+            {"depends_on": [Expression.of(owner.address)]} if owner else {},
+        ]
+        lookups.append(Lookup(Block("data", ("kubernetes_resource", name), body), first_child))
+    return lookups
