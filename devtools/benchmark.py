@@ -7,6 +7,7 @@ and ingress-nginx/deploy.yaml; without it, only the generated inputs are timed.
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import statistics
@@ -18,9 +19,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import manifest2hcl
 from devtools import samples, stack
 
 TOOL = str(Path(sys.executable).with_name("manifest2hcl"))
+_MEMORY_LAUNCHER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 class Command(NamedTuple):
@@ -105,29 +110,36 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     yield Case(tool("lint, a .tf of 100 kB", "lint", "--isolated", by_hand), parse, 1.5)
 
 
-def measure(command: Command) -> tuple[float, int]:
-    """Seconds, and the peak resident megabytes of the largest process."""
-    with open(command.stdin or os.devnull) as stdin, open(os.devnull, "w") as sink:
-        start = time.perf_counter()
-        process = subprocess.Popen(command.arguments, stdin=stdin, stdout=sink, stderr=sink)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise SystemExit(f"{command.label} failed with exit code {process.returncode}")
-    return seconds, usage.ru_maxrss * 1024 // 10**6
+def run(command: Command, *launcher: str) -> subprocess.CompletedProcess[bytes]:
+    with open(command.stdin or os.devnull) as stdin:
+        stdout = subprocess.PIPE if launcher else subprocess.DEVNULL
+        result = subprocess.run([*launcher, *command.arguments], stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL)
+    if result.returncode not in (0, 1):
+        raise SystemExit(f"{command.label} failed with exit code {result.returncode}")
+    return result
+
+
+def seconds(command: Command) -> float:
+    start = time.perf_counter()
+    run(command)
+    return time.perf_counter() - start
+
+
+def peak_megabytes(command: Command) -> int:
+    """Of the largest process. A child starts with its parent's peak, so a small parent has to launch it."""
+    return int(run(command, sys.executable, "-c", _MEMORY_LAUNCHER).stdout) * 1024 // 10**6
 
 
 def report(case: Case, runs: int) -> bool:
     # The two take turns, so that a busy moment hits both. The first round only warms the caches.
-    rounds = [(measure(case.ours), measure(case.yardstick)) for _ in range(runs + 1)][1:]
-    ours, theirs = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
+    rounds = [(seconds(case.ours), seconds(case.yardstick)) for _ in range(runs + 1)][1:]
+    ours, theirs = (statistics.median(pair[side] for pair in rounds) for side in (0, 1))
     holds = case.limit is None or ours / theirs <= case.limit
     if case.yardstick.label in ("tfk8s", "yq"):
         ratio, target = f"{theirs / ours:.1f}x as fast", case.limit and f"at least {1 / case.limit:g}x"
     else:
         ratio, target = f"{ours / theirs:.2f}x the time", case.limit and f"at most {case.limit:g}x"
-    cells = [case.ours.label, f"{ours * 1000:.0f} ms", f"{max(pair[0][1] for pair in rounds)} MB"]
+    cells = [case.ours.label, f"{ours * 1000:.0f} ms", f"{peak_megabytes(case.ours)} MB"]
     cells += [f"{case.yardstick.label}, {theirs * 1000:.0f} ms", ratio, f"{target or ''}{'' if holds else ', missed'}"]
     print(f"| {' | '.join(cells)} |", flush=True)
     return holds
@@ -139,6 +151,8 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=11)
     parser.add_argument("--only", default="", help="time only the cases whose name has this in it")
     options = parser.parse_args()
+    # pip compiles what it installs, but not an editable checkout.
+    compileall.compile_dir(Path(manifest2hcl.__file__).parent, quiet=1)
     click = Command("import click", [sys.executable, "-c", "import click"])
     with tempfile.TemporaryDirectory() as scratch:
         cases = list(corpus_cases(options.corpus, Path(scratch), click)) if options.corpus else []

@@ -32,7 +32,7 @@ def convert(text: str, *, name: str = "<input>", patches: str = "", crds: str = 
         output = pipeline.convert(inputs, settings, pipeline.Destination())
     except Failure as failure:
         raise ConversionError("\n".join(_lines(failure.findings))) from None
-    return Result(output.files["-"], _lines(output.findings))
+    return Result(b"".join(output.files["-"]).decode(), _lines(output.findings))
 
 
 def lint(text: str, *, name: str = "<input>", crds: str = "", **options: Any) -> list[dict[str, Any]]:

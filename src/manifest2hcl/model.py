@@ -1,6 +1,7 @@
 """Sources, the objects in them, and where each value was written."""
 
 import re
+import sys
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -67,6 +68,8 @@ LIVE_UID = Expression.of("uid")
 class Node:
     """Where a value was written, as offsets into the source text."""
 
+    __slots__ = ("alias_of", "anchor", "bracketed", "end", "key", "lead", "merges", "spelling", "start", "value")
+
     def __init__(self, start: int, end: int, value: Any = None) -> None:
         self.start = start
         self.end = end
@@ -80,7 +83,7 @@ class Node:
         self.spelling: str | None = None
         self.anchor: str | None = None
         self.alias_of: Node | None = None
-        self.merges: list[Node] = []
+        self.merges: tuple[Node, ...] = ()
 
     @property
     def target(self) -> "Node":
@@ -92,6 +95,8 @@ class Node:
             return members[step] if isinstance(step, int) and step < len(members) else None
         if not isinstance(members, dict):
             return None
+        if not self.target.merges:
+            return members.get(step)
         # The last one written wins, be it a key or a merge.
         found = [(members[step].lead, members[step])] if step in members else []
         found += [(merge.lead, child) for merge in self.target.merges if (child := merge.child(step))]
@@ -106,7 +111,9 @@ class Node:
 class Document:
     """One YAML document, JSON value or Terraform resource."""
 
-    def __init__(self, source: Source, syntax: str, span: range, value: Any, outline: Callable[[], Node]) -> None:
+    def __init__(
+        self, source: Source, syntax: str, span: range, value: Any, outline: "Callable[[Document], Node]"
+    ) -> None:
         self.source = source
         self.syntax = syntax
         self.span = span
@@ -116,7 +123,7 @@ class Document:
     @cached_property
     def root(self) -> Node:
         """Positions cost a second parse, so they wait until someone asks."""
-        return self._outline()
+        return self._outline(self)
 
     def trail(self, path: Path) -> Iterator[Node]:
         """The nodes from the root along `path`, for as far as they were written."""
@@ -144,12 +151,13 @@ class Manifest:
         self.prefix = prefix
         self.api_version: str = body["apiVersion"]
         self.kind: str = body["kind"]
-        self.group = group_of(self.api_version)
+        self.group = sys.intern(group_of(self.api_version))
         # As kubectl writes it: `Pod`, `Deployment.apps`.
-        self.group_kind = f"{self.kind}.{self.group}" if self.group else self.kind
-        self.is_export = any(self.metadata.get(key) for key in ("uid", "resourceVersion", "managedFields"))
-        self.uid = self.metadata.get("uid")
-        self.has_own_namespace = bool(self.metadata.get("namespace"))
+        self.group_kind = sys.intern(f"{self.kind}.{self.group}") if self.group else self.kind
+        metadata = self.metadata
+        self.uid = metadata.get("uid")
+        self.is_export = bool(self.uid or metadata.get("resourceVersion") or metadata.get("managedFields"))
+        self.has_own_namespace = bool(metadata.get("namespace"))
         self.in_terraform = document.syntax == "hcl"
 
     @property
@@ -206,7 +214,7 @@ def group_of(api_version: str) -> str:
 
 
 def header_first(body: dict[str, Any]) -> dict[str, Any]:
-    return {key: body[key] for key in HEADER_KEYS} | body
+    return body if tuple(body)[:3] == HEADER_KEYS else {key: body[key] for key in HEADER_KEYS} | body
 
 
 def dig(value: Any, *path: str | int) -> Any:

@@ -64,7 +64,7 @@ class _Child:
             try:
                 os.close(reader)
                 with open(writer, "wb") as pipe:
-                    pipe.write(marshal.dumps(work(share)))
+                    marshal.dump(work(share), pipe)
             finally:
                 os._exit(0)
         os.close(writer)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.emit import headers
-from manifest2hcl.emit.files import Emitter
+from manifest2hcl.emit.files import Emitter, Pieces
 from manifest2hcl.findings import Failure, Finding, Level, raise_on_errors
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.model import Manifest, Source
@@ -35,7 +35,7 @@ class Destination(NamedTuple):
 
 
 class Output(NamedTuple):
-    files: dict[str, str]
+    files: dict[str, Pieces]
     findings: list[Finding]
 
 

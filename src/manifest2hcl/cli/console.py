@@ -39,11 +39,13 @@ class Console:
         return source
 
     def out(self, document: str) -> None:
+        self.out_bytes([document.encode()])
+
+    def out_bytes(self, pieces: Iterable[bytes]) -> None:
         try:
-            data = memoryview(document.encode())
-            while data:
-                data = data[sys.stdout.buffer.write(data) :]
-            sys.stdout.flush()
+            # Our own buffer, since PYTHONUNBUFFERED would allow partial writes.
+            with open(sys.stdout.fileno(), "wb", buffering=2**16, closefd=False) as stream:
+                stream.writelines(pieces)
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -89,6 +89,6 @@ def command(
         job = Job(settings_from(settings), inputs, patches, crds, output, out_dir)
         planned = plan(job, console.read_stdin, parallel.available_processes())
     console.notify(planned.findings)
-    console.out(planned.text)
+    console.out_bytes(planned.stdout)
     differs = console.carry_out(planned.files, check=check, diff=diff, announce=console.verbose)
     return cli.CHANGES_OR_ERRORS if differs and (check or diff) else cli.OK

@@ -33,7 +33,7 @@ class Differ:
             self.text.splice(node.start, node.end, " ".join([replacement(self.text, node, wanted), *comments]))
 
     def _mapping(self, node: Node, wanted: dict[str, Any]) -> None:
-        own: dict[str, Node] = {key: member for key, member in node.value.items() if node.child(key) is member}
+        own: dict[str, Node] = {key: item for key, item in node.value.items() if item is node.child(key)}
         for key, member in sorted(own.items(), key=lambda entry: entry[1].lead):
             if key in wanted:
                 self.visit(member, wanted[key])

@@ -31,8 +31,8 @@ def is_from(conversion: str, text: str) -> bool:
     return text[:400].replace("\r", "").startswith((banner(conversion), JSON_OPENING))
 
 
-def needs_kubectl(text: str) -> bool:
-    return _KUBECTL_NEED in text[: text.find("\n\n")]
+def needs_kubectl(header: bytes) -> bool:
+    return _KUBECTL_NEED.encode() in header
 
 
 def requirements(blocks: Iterable[Block]) -> str:

@@ -8,12 +8,15 @@ from manifest2hcl.model import Expression
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _KEYWORDS = frozenset({"for", "for_each", "in", "if", "else", "endif", "endfor", "true", "false", "null"})
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+_UNINDENTED_LINE = re.compile(r"\n[^ \t\n]")
+# Terraform leaves blank lines as they are, so they get no indentation.
+_START_OF_TEXT_LINE = re.compile(r"\n(?=[ \t]*[^ \t\n])")
 
 
 def quoted(text: str) -> str:
     if type(text) is Expression:
         return text.code or f'"{_template(text.parts, in_quotes=True)}"'
-    return f'"{_inert(_escaped(text))}"'
+    return f'"{text if text.isalnum() else _inert(_escaped(text))}"'
 
 
 @lru_cache(maxsize=8192, typed=True)
@@ -28,26 +31,24 @@ def key(name: str) -> str:
 
 def heredoc(text: str, indent: str) -> str | None:
     """A heredoc that starts on a line indented by `indent`, or None if none can be exact."""
-    parts = text.parts if type(text) is Expression else (text,)
-    if not text.strip() or not text.replace("\n", "").replace("\t", "").isprintable():
+    if text.isspace() or not text.replace("\n", " ").replace("\t", " ").isprintable():
         return None
-    body = _template(parts, in_quotes=False) if len(parts) > 1 else _inert(text)
-    lines = body.removesuffix("\n").split("\n")
+    is_ended = text[-1] == "\n"
+    body = _template(text.parts, in_quotes=False) if type(text) is Expression else _inert(text)
+    body = "\n" + (body[:-1] if is_ended else body)
+    if not body.isascii() and not all(map(_stands_alone, re.findall(r"\n[ \t]*([^\0-\x7f])", body))):
+        return None  # An accent would cling to the indentation, and be stripped with it.
     marker = "EOT"
     if marker in body:
-        endings = {word for line in lines for word in re.findall(r"EOT\d*", line)}
-        marker = next(name for number in range(len(endings) + 1) if (name := f"EOT{number or ''}") not in endings)
-    if not body.isascii() and not all(line.isascii() or _stands_alone(line[0]) for line in lines):
-        return None  # An accent would cling to the indentation, and be stripped with it.
-    if any(line and line[0] not in " \t" for line in lines):
-        inner = indent + "  "
-        # Terraform leaves blank lines as they are, so they get no indentation.
-        opener, body = "<<-", "\n".join([inner + line if line.strip() else line for line in lines])
-    else:
-        opener, body = "<<", "\n".join(lines)  # <<- would also strip the indentation that every line has.
-    if text.endswith("\n"):
-        return f"{opener}{marker}\n{body}\n{indent}{marker}"
-    return f"chomp({opener}{marker}\n{body}\n{indent}{marker}\n{indent})"
+        taken = set(re.findall(r"EOT\d*", body))
+        marker = next(name for number in range(len(taken) + 1) if (name := f"EOT{number or ''}") not in taken)
+    # If every line is indented, <<- would strip that too.
+    opener = "<<-" if _UNINDENTED_LINE.search(body) else "<<"
+    if opener == "<<-":
+        body = f"\n{indent}  ".join(_START_OF_TEXT_LINE.split(body))
+    if is_ended:
+        return f"{opener}{marker}{body}\n{indent}{marker}"
+    return f"chomp({opener}{marker}{body}\n{indent}{marker}\n{indent})"
 
 
 def _template(parts: tuple[str, ...], *, in_quotes: bool) -> str:

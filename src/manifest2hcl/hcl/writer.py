@@ -1,6 +1,6 @@
 """Lay values and blocks out as `terraform fmt` would."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.hcl.strings import heredoc, key, quoted
@@ -41,39 +41,36 @@ def _block(block: Block, indent: str, out: list[str]) -> None:
         if isinstance(item, Block):
             _block(item, indent + "  ", out)
         else:
-            _attributes(item.items(), indent + "  ", out)
+            _attributes(item, indent + "  ", out)
     out.append(f"{indent}}}\n")
 
 
-def _attributes(attributes: Iterable[tuple[str, Any]], indent: str, out: list[str]) -> None:
+def _attributes(attributes: dict[str, Any], indent: str, out: list[str]) -> None:
     """Neighbours align their `=`. A value that leaves a bracket open on its line ends the run, and stands apart."""
     run: list[tuple[str, str]] = []
-    for name, value in attributes:
-        text = None if type(value) is dict and value else _leaf(value, indent)
-        if text is not None and not text.startswith("chomp(<<"):
-            run.append((key(name), text))
+    width = 0
+    for name, value in attributes.items():
+        name, is_mapping = key(name), type(value) is dict and value
+        if not is_mapping and (text := _leaf(value, indent)) and text[:8] != "chomp(<<":
+            run.append((name, text))
+            if len(name) > width:
+                width = len(name)
             continue
-        if run:
-            _aligned(run, indent, out)
-            run = []
-        if text:
-            out.append(f"{indent}{key(name)} = {text}\n")
-        elif type(value) is dict:
-            out.append(f"{indent}{key(name)} = {{\n")
-            _attributes(value.items(), indent + "  ", out)
+        for earlier, written in run:
+            out.append(f"{indent}{earlier.ljust(width)} = {written}\n")
+        run, width = [], 0
+        if is_mapping:
+            out.append(f"{indent}{name} = {{\n")
+            _attributes(value, indent + "  ", out)
             out.append(f"{indent}}}\n")
+        elif text:
+            out.append(f"{indent}{name} = {text}\n")
         else:
-            out.append(f"{indent}{key(name)} = ")
+            out.append(f"{indent}{name} = ")
             _value(value, indent, out)
             out.append("\n")
-    if run:
-        _aligned(run, indent, out)
-
-
-def _aligned(run: list[tuple[str, str]], indent: str, out: list[str]) -> None:
-    width = len(run[0][0]) if len(run) == 1 else max([len(name) for name, _ in run])
-    for name, text in run:
-        out.append(f"{indent}{name.ljust(width)} = {text}\n")
+    for earlier, written in run:
+        out.append(f"{indent}{earlier.ljust(width)} = {written}\n")
 
 
 def _value(value: Any, indent: str, out: list[str]) -> None:
@@ -81,7 +78,7 @@ def _value(value: Any, indent: str, out: list[str]) -> None:
         out.append(text)
     elif isinstance(value, dict):
         out.append("{\n")
-        _attributes(value.items(), indent + "  ", out)
+        _attributes(value, indent + "  ", out)
         out.append(f"{indent}}}")
     elif isinstance(value, Call):
         out.append(f"{value.function}(")

@@ -29,7 +29,7 @@ def plan_sync(config: Config, names: Sequence[str], read_stdin: ReadStdin, proce
             pending[os.path.abspath(path)] = new.decode() if new else ""
     if errors:
         raise Failure(*errors)
-    return Plan([file for one in plans for file in one.files], "", [item for one in plans for item in one.findings])
+    return Plan([file for one in plans for file in one.files], [], [item for one in plans for item in one.findings])
 
 
 def _jobs(config: Config, names: Sequence[str]) -> list[Job]:

@@ -50,6 +50,9 @@ def _visit(container: Any, parent: Shape, trail: _Trail, spots: list[Spot]) -> N
                 continue
         if kind is Expression:
             continue
+        if kind is list and len(value) == 1 and shape.merge_keys and not shape.constrained:
+            _visit(value, shape, (trail, step), spots)  # One element has no twin.
+            continue
         spots.append(Spot(_unroll((trail, step)), value, None if shape is _UNKNOWN else shape, parent))
         if kind is dict or kind is list:
             _visit(value, shape if kind is shape.python_type else ANY, (trail, step), spots)

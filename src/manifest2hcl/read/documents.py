@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 
 from manifest2hcl import limits, parallel, rules
 from manifest2hcl.findings import Finding, Place
@@ -77,16 +76,17 @@ def _assemble(source: Source, pieces: list[tuple[int, _Outcome]]) -> Reading:
             return Reading(source, [], _template_error(source, error) or remark_finding(source, base, error))
         for start, end, value, remarks in parsed:
             span = range(base + start, base + end)
-            document = Document(source, syntax, span, value, partial(_outline, source.text, syntax, span))
+            document = Document(source, syntax, span, value, _outline)
             documents.append((document, [remark_finding(source, base, remark) for remark in remarks]))
     return Reading(source, documents)
 
 
-def _outline(text: str, syntax: str, span: range) -> Node:
+def _outline(document: Document) -> Node:
     from manifest2hcl.read.json_values import outline_json
     from manifest2hcl.read.yaml_outline import outline_yaml
 
-    return outline_json(text, span) if syntax == "json" else outline_yaml(text, span)
+    text, span = document.source.text, document.span
+    return outline_json(text, span) if document.syntax == "json" else outline_yaml(text, span)
 
 
 def _template_error(source: Source, error: Remark) -> Finding | None:

@@ -55,7 +55,7 @@ def _document(source: Source, block: Any) -> Document:
     root = Node(block.meta.start_pos, block.meta.end_pos)
     root.bracketed = True
     root.value = _members(source.text, _parts(_parts(block, "body")[0], "attribute"), 0)
-    return Document(source, "hcl", range(root.start, root.end), _value(root), lambda: root)
+    return Document(source, "hcl", range(root.start, root.end), _value(root), lambda _: root)
 
 
 def _members(text: str, pairs: list[Any], depth: int) -> dict[str, Node]:

@@ -65,7 +65,7 @@ class _Outliner:
                 for merged in member.target.value if isinstance(member.target.value, list) else [member]:
                     stand_in = Node(member.start, member.end)
                     stand_in.key, stand_in.lead, stand_in.alias_of = key, key.start, merged.target
-                    node.merges.append(stand_in)
+                    node.merges += (stand_in,)
             else:
                 node.value[key.target.value] = member
         return event

@@ -41,7 +41,7 @@ def resource_blocks(resource: Resource, settings: Settings) -> list[Block]:
         body.append(Block("lifecycle", (), [{"prevent_destroy": True}]))
     if addresses:
         body.append({"depends_on": [Expression.of(address) for address in sorted(addresses)]})
-    blocks = [Block("resource", (resource.type, resource.name), body)]
+    blocks = [Block("resource", (resource.type, resource.name), tuple(filter(None, body)))]
     if settings.adopt:
         blocks.append(Block("import", (), [{"to": Expression.of(resource.address), **import_target(resource)}]))
     moves = [{"from": Expression.of(old), "to": Expression.of(new)} for old, new in resource.moves]
@@ -72,7 +72,7 @@ def _joined(*pieces: str) -> str:
 def _manifest_body(resource: Resource) -> Body:
     body: Body = [{"manifest": header_first(resource.manifest.body)}]
     if resource.computed_fields:
-        body.append({"computed_fields": list(dict.fromkeys(DEFAULT_COMPUTED + resource.computed_fields))})
+        body.append({"computed_fields": list(dict.fromkeys([*DEFAULT_COMPUTED, *resource.computed_fields]))})
     if _forces_conflicts(resource):
         body.append(Block("field_manager", (), [{"force_conflicts": True}]))
     if wait := _wait(resource):
@@ -106,7 +106,7 @@ def _forces_conflicts(resource: Resource) -> bool:
 
 
 def _wait(resource: Resource) -> Any:
-    return next((treatment.wait for treatment in reversed(resource.treatments) if treatment.wait), resource.wait)
+    return next((treatment.wait for treatment in reversed(resource.treatments) if treatment.wait), resource.wait or {})
 
 
 def _conditions(wait: Any) -> list[Block]:

@@ -27,7 +27,7 @@ def add_computed_fields(resources: Resources) -> None:
         manifest = resource.manifest
         taken_over = _present(manifest, _overwritten(manifest, resource.identity[1:] in autoscaled))
         fields = filled_on_create(manifest) + _present(manifest, _extended_later(manifest)) + taken_over
-        resource.computed_fields = fields + [path for item in resource.treatments for path in item.computed_fields]
+        resource.computed_fields = (*fields, *(path for item in resource.treatments for path in item.computed_fields))
         # Once a controller owns the field, an edit in the input gets through only by force.
         resource.force_conflicts |= bool(taken_over)
 

@@ -64,7 +64,7 @@ def add_moves(bundle: Bundle, resources: Resources, previous: Mapping[str, str])
                 break
             end = moves[end]
         if end in by_address:
-            by_address[end].moves.append((old_address, new_address))
+            by_address[end].moves += ((old_address, new_address),)
 
 
 def _as_written(identity: Identity) -> Identity:

@@ -1,6 +1,7 @@
 """What has to exist before what."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
@@ -20,11 +21,14 @@ def add_dependencies(bundle: Bundle, resources: Resources) -> None:
                 resource.follow(needed)
                 if needed.manifest.group_kind == CRD:
                     needed.wait = _ESTABLISHED
-    for resource in resources:
-        for selector in (item for treatment in resource.treatments for item in treatment.depends_on):
-            for other in resources if isinstance(selector, Selector) else ():
-                if isinstance(selector, Selector) and bundle.matches(selector, other.manifest):
-                    resource.follow(other)
+    for treatment in bundle.settings.treatments:
+        selectors = [item for item in treatment.depends_on if isinstance(item, Selector)]
+        needed_all = [
+            other for selector in selectors for other in resources if bundle.matches(selector, other.manifest)
+        ]
+        for resource, needed in product(resources, needed_all):
+            if treatment in resource.treatments:
+                resource.follow(needed)
     for gate in resources:
         if gate.identity.group == _ADMISSION:
             _put_behind_what_it_blocks(bundle, resources, gate)

@@ -28,10 +28,10 @@ class Resource:
         self.depends_on: dict[Resource, None] = {}
         # Owners, on which it depends through their uids.
         self.refers_to: dict[Resource, None] = {}
-        self.computed_fields: list[str] = []
+        self.computed_fields: tuple[str, ...] = ()
         self.force_conflicts = bundle.settings.adopt
-        self.wait: dict[str, Any] = {}
-        self.moves: list[tuple[str, str]] = []
+        self.wait: dict[str, Any] | None = None
+        self.moves: tuple[tuple[str, str], ...] = ()
 
     @property
     def address(self) -> str:
