@@ -69,7 +69,8 @@ def clean(
     texts = {}
     for reading in (reading for reading in readings if reading.source in edited):
         try:
-            texts[reading.source] = rewrite(reading, edited[reading.source], processes)
+            if (text := rewrite(reading, edited[reading.source], processes)) != reading.source.text:
+                texts[reading.source] = text
         except CannotEdit as reason:
             problems.append(Finding(rules.UNEDITED_FILE, f"left as it is: {reason}", at=Place(reading.source)))
     return Cleaned(texts, [fix for fix in fixes if fix.message and fix.source in texts], problems)

@@ -1,5 +1,6 @@
 """Read the kubernetes_manifest resources of a Terraform file. Whatever is not a literal becomes an Expression."""
 
+import math
 import re
 from typing import Any
 
@@ -92,7 +93,7 @@ def _node(text: str, tree: Any, depth: int) -> Node:
 def _scalar(tree: Any, source: str) -> Any:
     if source in _KEYWORDS:
         return _KEYWORDS[source]
-    if re.fullmatch(r"-?\d{1,99}(?:\.\d+)?(?:[eE][-+]?\d\d?)?", source, re.ASCII):
+    if re.fullmatch(r"-?\d{1,99}(?:\.\d+)?(?:[eE][-+]?\d+)?", source, re.ASCII) and math.isfinite(float(source)):
         return json_number(int(source) if source.lstrip("-").isdigit() else float(source))
     literal = None
     if tree.data == "string":

@@ -1,0 +1,245 @@
+"""Look for tracebacks, hangs and changed values: python -m devtools.fuzz TARGET [--minutes 10] [--seed N]
+
+Inputs are the project's own fixtures, mutated, and generated values. Each round has a seed of its own, which a
+failure prints; `--seed N --minutes 0` runs that round again. The tests run a few rounds of each target.
+"""
+
+import argparse
+import contextlib
+import faulthandler
+import functools
+import json
+import re
+import sys
+import time
+import traceback
+from pathlib import Path
+from random import Random
+
+from devtools import generators, oracles
+from manifest2hcl import api, linting
+from manifest2hcl.hcl.writer import write_value
+from manifest2hcl.model import Source, same
+from manifest2hcl.read.documents import read_any
+from manifest2hcl.read.objects import Objects
+from manifest2hcl.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+_YAML_PARTS = [
+    *(
+        " &a ",
+        " *a",
+        "\n  <<: *a",
+        "<<: {x: 1}",
+        "!!str ",
+        "!!int ",
+        "!x ",
+        "? ",
+        "|",
+        ">-",
+        "|+",
+        "\n---\n",
+        "\n...\n",
+    ),
+    *(
+        " # note",
+        "\n# note\n",
+        "null",
+        "{}",
+        "[]",
+        '""',
+        "0",
+        "0644",
+        "false",
+        "1.10",
+        "- ",
+        ": ",
+        ",",
+        "\n",
+        "  ",
+        "\t",
+    ),
+]
+_HCL_PARTS = [
+    "null",
+    "{}",
+    "[]",
+    "var.x",
+    "${x}",
+    '"',
+    ",",
+    "(",
+    ")",
+    " # note\n",
+    "/* note */",
+    "\n",
+    "0.5",
+    "<<A\nA\n",
+]
+_VALUES = ["null", "{}", "[]", '""', "0", "false", "[null]", "{a: null}", "[{}]", "1.5", "[[a]]", "{name: [a]}", "&a 1"]
+_OPTIONS = [
+    {},
+    {"to": "yaml"},
+    {"to": "json"},
+    {"resource": "kubectl", "import_": True},
+    {"vars": ["namespace", "password"], "labels": {"a": "b", "app": None}, "pod_templates": True},
+    {"owner": "ConfigMap/workspace", "retain": ["Secret"]},
+]
+
+
+@functools.cache
+def _yaml_seeds() -> list[str]:
+    paths = [path for folder in ("tests/fixtures", "examples") for path in sorted((ROOT / folder).rglob("*.yaml"))]
+    return [path.read_text() for path in paths]
+
+
+@functools.cache
+def _hcl_seeds() -> list[str]:
+    seeds = [path.read_text() for path in sorted((ROOT / "tests/fixtures").rglob("*.tf"))]
+    for text in _yaml_seeds():
+        [reading] = read_any([Source("seed.yaml", text)])
+        bodies = [write_value(manifest.body, "  ") for manifest in Objects([reading]).manifests]
+        seeds.append("".join(f'resource "kubernetes_manifest" "a" {{\n  manifest = {body}\n}}\n' for body in bodies))
+    return list(filter(None, seeds))
+
+
+def _mutated(random: Random, text: str, parts: list[str]) -> str:
+    for _ in range(random.randint(1, 3)):
+        lines = text.split("\n")
+        line, at, choice = random.randrange(len(lines)), random.randrange(len(text) + 1), random.random()
+        if choice < 0.3:
+            text = text[:at] + random.choice([*parts, generators.text(random)]) + text[at + random.randint(0, 3) :]
+            continue
+        if choice < 0.45:
+            lines[line] += random.choice([" # note", "\n# note", "\n", "  "])
+        elif choice < 0.55:
+            lines.insert(random.randrange(len(lines)), lines.pop(line) if random.random() < 0.5 else lines[line])
+        elif key := re.match(r"([ -]*)\S+ *[:=]", lines[line]):
+            while line + 1 < len(lines) and lines[line + 1].startswith(" " * (len(key[1]) + 1)):
+                del lines[line + 1]
+            lines[line] = f"{key[0]} {random.choice([*_VALUES, generators.plain_scalar(random)])}"
+        text = "\n".join(lines)
+    return text.replace("\n", "\r\n") if random.random() < 0.1 else text
+
+
+def _some_yaml(random: Random) -> str:
+    text = random.choice(_yaml_seeds())
+    if random.random() < 0.15:
+        [reading] = read_any([Source("seed.yaml", text)])
+        indent = random.choice([None, 2, "\t"])
+        text = "\n".join(json.dumps(document.value, indent=indent) for document, _ in reading.documents)
+    return _mutated(random, text, _YAML_PARTS)
+
+
+def reader(random: Random) -> None:
+    """Any text is converted or refused; what is converted has the values that kubectl sees."""
+    for attempt in range(20):
+        text = _some_yaml(random)
+        with _showing(text):
+            api.lint(text)
+            with contextlib.suppress(api.ConversionError):
+                api.convert(text, **random.choice(_OPTIONS))
+            objects = Objects(read_any([Source("a.yaml", text)]))
+            if attempt < 4 and not objects.findings and (expected := oracles.kubectl_reads(text)):
+                ours, theirs = (
+                    [_sans_annotations(body) for body in side]
+                    for side in ([item.body for item in objects.manifests], expected)
+                )
+                assert same(ours, theirs), (ours, theirs)
+
+
+def _sans_annotations(body: dict) -> dict:
+    """`kubectl annotate` rewrites them."""
+    return body | {"metadata": {key: item for key, item in body["metadata"].items() if key != "annotations"}}
+
+
+def writer(random: Random) -> None:
+    """Terraform evaluates our HCL to the same values, and `terraform fmt` leaves it alone."""
+    values = [generators.value(random) for _ in range(300)]
+    written = write_value(values, "  ")
+    for value, evaluated in zip(values, oracles.terraform_evaluates(written), strict=True):
+        assert same(value, evaluated), (value, evaluated)
+    text = f"locals {{\n  it = {written}\n}}\n"
+    for ours, theirs in zip(text.split("\n"), oracles.terraform_formats(text).split("\n"), strict=True):
+        assert ours == theirs, (ours, theirs)
+
+
+def terraform(random: Random) -> None:
+    """Any text is linted or refused; literals have the values that Terraform sees."""
+    for _ in range(50):
+        with _showing(text := _mutated(random, random.choice(_hcl_seeds()), _HCL_PARTS)):
+            api.lint(text, name="a.tf")
+    literals = [generators.hcl_literal(random) for _ in range(50)]
+    literals += [write_value(generators.value(random, 2)) for _ in range(50)]
+    members = "{\n" + "".join(f"v{index} = {literal}\n" for index, literal in enumerate(literals)) + "}"
+    for name, expected in oracles.terraform_evaluates(members).items():
+        text = f'resource "kubernetes_manifest" "a" {{\nmanifest = {literals[int(name[1:])]}\n}}\n'
+        with _showing(text):
+            [reading] = read_any([Source("a.tf", text)])
+            assert not reading.error, reading.error.message
+            assert same(reading.documents[0][0].value["manifest"], expected), expected
+
+
+def editor(random: Random) -> None:
+    """`clean --all` keeps every comment and the meaning, and a second run finds nothing to do."""
+    for _ in range(50):
+        is_hcl = random.random() < 0.3
+        text = _mutated(random, random.choice(_hcl_seeds()), _HCL_PARTS) if is_hcl else _some_yaml(random)
+        source = Source("a.tf" if is_hcl else "a.yaml", text)
+        with _showing(text):
+            result = linting.clean([source], [], Settings(), everything=True).texts.get(source)
+            if result is None:
+                continue
+            assert not linting.clean([Source(source.name, result)], [], Settings(), everything=True).texts, result
+            assert _notes(source.name, result) >= _notes(source.name, text), result
+            assert is_hcl or _converted(text) in (None, _converted(result)), result
+
+
+def _notes(name: str, text: str) -> int:
+    """The comments that mutation added; the same words inside a value are not comments."""
+    [reading] = read_any([Source(name, text)])
+    return text.count("note") - repr([document.value for document, _ in reading.documents]).count("note")
+
+
+def _converted(text: str) -> list | None:
+    try:
+        items = json.loads(api.convert(text, to="json", namespace="default").text)["items"]
+    except api.ConversionError:
+        return None
+    # Whether a literal uid is stale can no longer be told once its owner is cleaned.
+    return [item | {"metadata": item["metadata"] | {"ownerReferences": None}} for item in items]
+
+
+@contextlib.contextmanager
+def _showing(text: str):
+    try:
+        yield
+    except Exception as error:
+        error.add_note(f"input: {text!r}")
+        raise
+
+
+TARGETS = {target.__name__: target for target in (reader, writer, terraform, editor)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--seed", type=int, default=1000)
+    options = parser.parse_args()
+    deadline, rounds, failures = time.monotonic() + 60 * options.minutes, 0, 0
+    while not rounds or time.monotonic() < deadline:
+        faulthandler.dump_traceback_later(60, exit=True)  # A round takes about a second, so this is a hang.
+        try:
+            TARGETS[options.target](Random(options.seed + rounds))
+        except Exception:
+            failures += 1
+            print(f"seed {options.seed + rounds}: {traceback.format_exc(limit=-2)}", flush=True)
+        rounds += 1
+    print(f"{options.target}: {rounds} rounds, {failures} failures")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

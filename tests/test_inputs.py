@@ -1,0 +1,155 @@
+"""Folders, standard input, URLs and limits."""
+
+import http.server
+import os
+import pty
+import signal
+import subprocess
+import threading
+import time
+
+import pytest
+
+from devtools import samples
+from manifest2hcl import limits
+from manifest2hcl.files.load import load
+from manifest2hcl.findings import Failure
+from tests.support import TOOL, doc, refusal, run, write
+
+
+def names(result):
+    assert result.returncode == 0, result.stderr
+    return [line.split('"')[3] for line in result.stdout.splitlines() if line.startswith("resource")]
+
+
+def test_a_folder_walk_is_sorted_recursive_and_says_what_it_passes_over(tmp_path):
+    files = {"b.YML": doc("Pod", name="b"), "a/z.yaml": doc("Pod", name="z"), ".git/c.yaml": doc("Pod", name="c")}
+    others = {"values.yaml": "a: 1", "Chart.yaml": "apiVersion: v2\nname: a", "notes.txt": "[", "._b.yaml": b"\0\5"}
+    result = run("convert", ".", "b.YML", cwd=write(tmp_path, files | others))
+    assert names(result) == ["pod_z", "pod_b"]
+    assert result.stderr.endswith(": Chart.yaml, values.yaml\n") and result.stderr.count("\n") == 1
+
+
+def test_every_bad_file_is_reported_and_the_output_is_untouched(tmp_path):
+    write(tmp_path, {"a.yaml": "a: [", "b.yaml": "kind: Pod\nmetadata: {}", "c.yaml": doc("Pod"), "out.tf": "old"})
+    result = run("convert", ".", "missing.yaml", "-o", "out.tf", cwd=tmp_path)
+    assert (result.returncode, result.stdout, (tmp_path / "out.tf").read_text()) == (2, "", "old")
+    assert all(name in result.stderr for name in ("a.yaml:", "b.yaml:1:1", "missing.yaml: error"))
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        ("resources: [a.yaml]\ncommonLabels: {a: b}", 0),
+        ("namespace: shop", 2),
+        ("patches: [{path: a.yaml}]", 2),
+        ("resources: [../base]", 2),
+    ],
+)
+def test_a_kustomization_that_changes_objects_is_an_error(tmp_path, content, code):
+    result = run("convert", write(tmp_path, {"a.yaml": doc("Pod"), "kustomization.yaml": content}))
+    assert result.returncode == code
+    assert "kustomize build" in result.stderr
+
+
+def test_empty_standard_input_is_an_error_even_beside_other_input(tmp_path):
+    result = run("convert", "-", write(tmp_path, {"a.yaml": doc("Pod")}))
+    assert (result.returncode, result.stdout) == (2, "")
+
+
+def test_it_does_not_wait_on_a_terminal():
+    controller, terminal = pty.openpty()
+    result = subprocess.run([TOOL, "convert"], stdin=terminal, capture_output=True, text=True, timeout=30)
+    os.close(controller), os.close(terminal)
+    assert result.returncode == 2 and "is a terminal" in result.stderr
+
+
+def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_is_quiet():
+    controller, terminal = pty.openpty()
+    with subprocess.Popen([TOOL, "convert"], stdin=subprocess.PIPE, stderr=terminal) as process:
+        assert os.read(controller, 100).startswith(b"\rConverting... ")
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert os.read(controller, 1000).endswith(b"\r\x1b[K")
+    os.close(controller), os.close(terminal)
+
+
+def test_a_closed_pipe_is_quiet(tmp_path):
+    write(tmp_path, {"a.yaml": "".join(samples.objects(900))})
+    with subprocess.Popen([TOOL, "convert", tmp_path], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            path = self.path.partition("?")[0]
+            body = b"<!DOCTYPE html><p>a: b</p>" if path == "/page" else doc("Pod").encode()
+            self.send_response(404 if path == "/missing" else 200)
+            self.send_header("Content-Length", str(len(body) + (path in ("/cut", "/slow"))))
+            self.end_headers()
+            self.wfile.write(body)
+            time.sleep(path == "/slow")
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{httpd.server_port}"
+        httpd.shutdown()
+
+
+def test_a_url_is_read(server):
+    assert names(run("convert", f"{server}/pod.yaml")) == ["pod_a"]
+
+
+@pytest.mark.parametrize(("path", "cause"), [("missing", "404"), ("page", "HTML page"), ("cut", "ended early")])
+def test_a_bad_url_names_the_cause_but_not_the_token(server, path, cause):
+    result = run("convert", f"{server}/{path}?token=hidden")
+    assert result.returncode == 2 and cause in result.stderr and "hidden" not in result.stderr
+
+
+@pytest.mark.parametrize(("limit", "value", "cause"), [("URL_SECONDS", 0.1, "timed out"), ("MAX_BYTES", 9, "limit")])
+def test_a_download_is_bounded(server, monkeypatch, limit, value, cause):
+    monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(Failure, match=cause):
+        load(f"{server}/slow")
+
+
+ALIAS_TOWER = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (ALIAS_TOWER, "limit of 16,000,000"),
+        (f"a: &a {'x' * 10**5}\nb: [{'*a, ' * 1000}]", "limit of 16,000,000"),
+        ("a: &a [*a]", "recursive"),
+        ("a: " + "[" * 10**5, "limit of 128"),
+        ('{"a": ' * 10**5, "limit of 128"),
+        ('{"a": ' * 200 + "1" + "}" * 200, "limit of 128"),
+        (f"a: &a {'[' * 100}{']' * 100}\nb: {'[' * 100}*a{']' * 100}", "limit of 128"),
+        ("a: \x01", "binary"),
+    ],
+    ids=["tower", "long-alias", "recursive", "deep", "deep-open-json", "deep-json", "deep-alias", "binary"],
+)
+def test_input_past_a_limit_is_refused_by_name(text, cause):
+    assert cause in refusal(text)
+
+
+@pytest.mark.parametrize("to", ["hcl", "yaml", "json"])
+def test_nesting_just_inside_the_limit_converts(to):
+    assert run("convert", "--to", to, stdin=doc("Widget", f"spec: {'[' * 126}a{']' * 126}")).returncode == 0
+
+
+def test_an_endless_file_is_refused():
+    assert "limit of 64 MiB" in run("convert", "/dev/zero").stderr
+
+
+def test_links_are_followed_and_a_loop_is_refused(tmp_path):
+    write(tmp_path, {"in/a.yaml": doc("Pod"), "elsewhere/b.yaml": doc("Pod", name="b")})
+    (tmp_path / "in/linked").symlink_to("../elsewhere")
+    assert names(run("convert", tmp_path / "in")) == ["pod_a", "pod_b"]
+    (tmp_path / "elsewhere/back").symlink_to("../in")
+    assert "makes a loop" in run("convert", tmp_path / "in").stderr

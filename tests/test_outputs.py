@@ -1,0 +1,162 @@
+"""-o, --out-dir, --check, --diff and moved blocks."""
+
+import re
+
+import pytest
+
+from tests.support import FIXTURES, UID, doc, fixture, run, write
+
+
+@pytest.fixture
+def convert(tmp_path):
+    def convert(text, *flags):
+        write(tmp_path, {"in.yaml": text})
+        return run("convert", "in.yaml", "-o", "out.tf", *flags, cwd=tmp_path)
+
+    return convert
+
+
+def moves(path):
+    return re.findall(r"from = \w+\.(\S+)\n  to   = \w+\.(\S+)", path.read_text())
+
+
+def listing(folder):
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+
+
+def test_tfk8s_command_lines_work(tmp_path):
+    flags = ["-f", FIXTURES / "apply/namespaces.yaml", "-o", "-", "-s", "-Q", "-p", "kubernetes.b"]
+    assert "  provider = kubernetes.b\n" in run("convert", *flags).stdout
+    assert run("convert", "-V").stdout == run("--version").stdout != ""
+
+
+def test_verbose_lists_each_change_with_its_reason():
+    result = run("convert", "-v", FIXTURES / "apply/dropped-zero-values.yaml")
+    assert result.stderr.count("changed[empty-value]") == result.stderr.count("does not send back") == 3
+
+
+def test_check_and_diff_write_nothing(convert, tmp_path):
+    assert convert(doc("Pod"), "--check").returncode == 1 and not (tmp_path / "out.tf").exists()
+    assert convert(doc("Pod")).returncode == convert(doc("Pod"), "--check").returncode == 0
+    result = convert(doc("Pod", name="b"), "--diff")
+    assert result.returncode == 1 and '\n+      name      = "b"\n' in result.stdout
+    assert "pod_a" in (tmp_path / "out.tf").read_text()
+
+
+def test_an_unchanged_output_is_not_rewritten(convert, tmp_path):
+    convert(doc("Pod"))
+    before = (tmp_path / "out.tf").stat()
+    convert(doc("Pod"))
+    assert (tmp_path / "out.tf").stat().st_ino == before.st_ino
+
+
+@pytest.mark.parametrize(
+    "flags", [[], ["--secrets=manifest"], ["--resource=kubectl"], ["--to=yaml"], ["--to=json"], ["-M"]]
+)
+def test_a_diff_hides_secret_values(tmp_path, flags):
+    def convert(value, *more):
+        name = next((f"out.{flag[5:]}" for flag in flags if flag.startswith("--to")), "out.tf")
+        text = doc("Secret", f'stringData: {{a: "{value}", b: "hunter3\\nhunter3"}}') + doc("Pod", name=value[-3:])
+        return run("convert", "-o", tmp_path / name, *flags, *more, stdin=text).stdout
+
+    convert("hunter-old")
+    diff = convert("hunter-new", "--diff")
+    assert "new" in diff and "hunter" not in diff and "aHVudGVy" not in diff
+
+
+def test_a_new_name_gets_a_moved_block_that_later_runs_keep(convert, tmp_path):
+    convert(doc("Pod"))
+    convert(doc("Pod"), "--name-template", "first")
+    assert convert(doc("Pod"), "--name-template", "first", "--check").returncode == 0
+    convert(doc("Pod"), "--name-template", "second")
+    assert moves(tmp_path / "out.tf") == [("first", "second"), ("pod_a", "first")]
+    convert(doc("Pod"))
+    assert moves(tmp_path / "out.tf") == [("first", "second"), ("second", "pod_a")]
+
+
+def test_a_new_collision_moves_the_object_that_was_there(convert, tmp_path):
+    decoy = 'annotations: {a: "name = \\"other\\"\\nkind = \\"Other\\"\\n"}'
+    convert(doc("Pod", name="a.b", metadata=decoy))
+    convert(doc("Pod", name="a.b", metadata=decoy) + doc("Pod", name="a-b"))
+    assert [old for old, _ in moves(tmp_path / "out.tf")] == ["pod_a_b"]
+
+
+def test_tfk8s_output_is_compared_too(convert, tmp_path):
+    write(tmp_path, {"out.tf": fixture("tfk8s-style.tf")})
+    assert convert(fixture("tfk8s-style.yaml"), "--secrets=manifest").returncode == 0
+    assert moves(tmp_path / "out.tf") == [("clusterrole_legacy_reader", "clusterrole_reader")]
+
+
+@pytest.mark.parametrize(("before", "after"), [(["--secrets=manifest"], []), ([], ["--retain=Secret"])])
+def test_a_new_resource_type_stops_with_the_steps(convert, tmp_path, before, after):
+    convert(doc("Secret", "stringData: {a: b}"), *before)
+    old = (tmp_path / "out.tf").read_text()
+    result = convert(doc("Secret", "stringData: {a: b}"), *after)
+    assert (result.returncode, (tmp_path / "out.tf").read_text()) == (2, old)
+    assert "terraform state rm" in result.stderr and "terraform import" in result.stderr
+
+
+def test_an_address_is_never_handed_to_another_object(convert):
+    text = doc("Pod") + doc("Pod", name="b")
+    convert(text, "--name-template={{ name }}")
+    assert "unsafe-regeneration" in convert(text, "--name-template={{ 'a' if name == 'b' else 'b' }}").stderr
+
+
+def test_an_object_that_is_now_left_out_is_not_destroyed(convert):
+    convert(doc("ServiceAccount", name="default"))
+    result = convert(doc("ServiceAccount", name="default", metadata=f"uid: {UID}") + doc("Pod"))
+    assert "terraform state rm kubernetes_manifest.serviceaccount_default" in result.stderr
+
+
+def test_out_dir_is_flat_for_hcl_and_nested_for_yaml(tmp_path):
+    names = ["a.yaml", "a.json", "sub/b.yaml", "override.yaml", '..."x\n#.yaml']
+    write(tmp_path / "in", {name: doc("Pod", name=f"p{index}") for index, name in enumerate(names)})
+    run("convert", "in", "--out-dir", "hcl", cwd=tmp_path)
+    run("convert", "in", "--out-dir", "yaml", "--to", "yaml", "--include", "Pod/p2", cwd=tmp_path)
+    assert listing(tmp_path / "hcl") == ["in_a.json.tf", "in_a.yaml.tf", "override_manifests.tf", "sub_b.tf", "x.tf"]
+    assert listing(tmp_path / "yaml") == ["sub/b.yaml"]
+
+
+def test_out_dir_clobbers_nothing_that_it_did_not_generate(tmp_path):
+    write(tmp_path, {"main.yaml": doc("Pod"), "a.yaml": doc("Pod", name="b"), "out/main.tf": "# mine"})
+    assert run("convert", ".", "--out-dir", "out", cwd=tmp_path).returncode == 2
+    assert listing(tmp_path / "out") == ["main.tf"] and (tmp_path / "out/main.tf").read_text() == "# mine"
+
+
+def test_out_dir_does_not_write_through_a_link(tmp_path):
+    write(tmp_path, {"a.yaml": doc("Pod"), "out/keep": ""})
+    (tmp_path / "out/a.tf").symlink_to("../outside.tf")
+    assert run("convert", "a.yaml", "--out-dir", "out", cwd=tmp_path).returncode == 2
+    assert not (tmp_path / "outside.tf").exists()
+
+
+@pytest.mark.parametrize("flags", [["-o", "a.yaml"], ["--out-dir", "."]])
+def test_an_input_is_never_overwritten(tmp_path, flags):
+    write(tmp_path, {"a.yaml": doc("Pod")})
+    assert "one of the inputs" in run("convert", ".", "--to", "yaml", *flags, cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("flags", [["-o", "all.yaml"], ["--out-dir", "out"]])
+def test_output_inside_the_input_folder_is_not_read_back(tmp_path, flags):
+    for labels in ("{a: b}", "{a: c}"):
+        write(tmp_path, {"a.yaml": doc("Pod", metadata=f"labels: {labels}")})
+        assert run("convert", ".", "--to", "yaml", *flags, cwd=tmp_path).returncode == 0
+
+
+def test_a_renamed_input_warns_of_the_file_that_it_left_behind(tmp_path):
+    run("convert", write(tmp_path / "in", {"a.yaml": doc("Pod")}), "--out-dir", tmp_path / "out")
+    (tmp_path / "in/a.yaml").rename(tmp_path / "in/b.yaml")
+    assert "a.tf: warning[declared-twice]" in run("convert", tmp_path / "in", "--out-dir", tmp_path / "out").stderr
+
+
+def test_kubectl_gets_an_override_file_or_the_lines_to_add(convert, tmp_path):
+    convert(doc("Pod"), "--resource=kubectl")
+    assert 'source = "alekc/kubectl"' in (tmp_path / "out_override.tf").read_text()
+    assert 'source = "alekc/kubectl"' in run("convert", "--resource=kubectl", stdin=doc("Pod")).stderr
+
+
+def test_a_variable_declared_beside_the_output_is_not_declared_again(convert, tmp_path):
+    write(tmp_path, {"variables.tf": 'variable "namespace" {}\n'})
+    for _ in range(2):
+        convert(fixture("scenarios/operator-login.yaml"), "--var=namespace", "--var=password")
+        assert re.findall(r'variable "(\w+)"', (tmp_path / "out.tf").read_text()) == ["password"]

@@ -1,0 +1,146 @@
+import json
+
+import pytest
+
+from manifest2hcl.model import dig
+from manifest2hcl.selectors import FieldPath
+from tests.support import UID, crd, deployment, doc, fixture, notices, objects, only, pod_spec, resources
+
+EXPORT = f"uid: {UID}"
+CONTAINER = "spec.containers[0]"
+SCHEMA = "spec.versions[0].schema.openAPIV3Schema.properties.spec"
+
+
+def at(item, path):
+    return dig(item, *FieldPath.parse(path).steps)
+
+
+def pod(container="", more=""):
+    return doc("Pod", f"spec: {pod_spec(container, more)}")
+
+
+CHANGED = [
+    (doc("Pod", "status: {}", metadata=f"{EXPORT}, generation: 1, selfLink: a"), "metadata", {"name": "a"}),
+    (deployment(template="creationTimestamp: null"), "spec.template.metadata", {"labels": {"app": "a"}}),
+    (doc("StatefulSet", "spec: {volumeClaimTemplates: [{status: {}}]}"), "spec.volumeClaimTemplates", [{}]),
+    (doc("Pod", metadata="annotations: {kubectl.kubernetes.io/last-applied-configuration: a}"), "metadata", {"name": "a"}),
+    (pod("env: null, args: [], tty: false"), CONTAINER, {"name": "main", "image": "press"}),
+    (pod("env: [{name: A, value: ''}]"), f"{CONTAINER}.env", [{"name": "A"}]),
+    (pod("env: [{name: A, value: 1.10}]"), f"{CONTAINER}.env[0].value", "1.10"),
+    (pod("args: [123456789012, no, 0644, 0]"), f"{CONTAINER}.args", ["123456789012", "no", "0644", "0"]),
+    (pod(more="hostNetwork: 'false'"), "spec.hostNetwork", None),
+    (pod("resources: {limits: {cpu: 0.0001, memory: 17179869184}}"), f"{CONTAINER}.resources.limits", {"cpu": "1m", "memory": "17179869184"}),
+    (doc("ResourceQuota", "spec: {hard: {pods: 1000, cpu: 1, memory: 0.1Gi}}"), "spec.hard", {"pods": "1k", "cpu": "1", "memory": "107374182400m"}),
+    (doc("Service", "spec: {ports: [{port: 80, targetPort: 0, nodePort: 0}]}"), "spec.ports", [{"port": 80}]),
+    (doc("NetworkPolicy", "spec: {podSelector: {matchLabels: {}}, ingress: [{from: []}]}"), "spec", {"podSelector": {}, "ingress": [{}]}),
+    (doc("ConfigMap", "data: {a: null}"), "data", {"a": ""}),
+    (doc("ConfigMap", 'binaryData: {a: "YW\\nI=\\n"}'), "binaryData", {"a": "YWI="}),
+    (doc("Secret", "data: {a: eA==, b: eA==}\nstringData: {a: 007}"), "data", {"a": "MDA3", "b": "eA=="}),
+    (doc("ClusterRole", metadata="namespace: shop"), "metadata", {"name": "a"}),
+    (crd("{type: object, nullable: false, description: '', required: [], properties: {}}"), SCHEMA, {"type": "object"}),
+    (crd("{items: {additionalProperties: {uniqueItems: false}}}"), SCHEMA, {"items": {"additionalProperties": {}}}),
+    (crd("{maximum: 9223372036854775807}"), SCHEMA, {"maximum": 9223372036854775000}),
+    (doc("Widget", "spec: {a: null, b: [1, null, 2]}", metadata="labels: {}"), "spec", {"b": [1, 2]}),
+    (doc("Service", "spec: {clusterIP: 192.0.2.1, ports: [{port: 1, nodePort: 30001}]}", metadata=EXPORT), "spec", {"ports": [{"port": 1}]}),
+    (doc("Job", "spec: {selector: {}, template: {metadata: {labels: {job-name: a}}}}", metadata=EXPORT), "spec", {"template": {"metadata": {}}}),
+    (doc("PersistentVolume", "spec: {claimRef: {name: c, uid: u}}", metadata=EXPORT), "spec.claimRef", {"name": "c"}),
+    (doc("PersistentVolumeClaim", "spec: {volumeName: v}", metadata=f"{EXPORT}, annotations: {{pv.kubernetes.io/bound-by-controller: 'yes'}}"), "spec", {}),
+]  # fmt: skip
+
+LEFT_ALONE = [
+    pod("securityContext: {runAsUser: 0, privileged: false}", "automountServiceAccountToken: false"),
+    pod("resources: {limits: {cpu: 1500m, memory: 2000Mi}}", "volumes: [{name: v, emptyDir: {}}]"),
+    deployment(spec="replicas: 0"),
+    doc("ClusterRole", "rules: [{apiGroups: ['']}]"),
+    doc("ConfigMap", "data: {status: '', uid: ''}"),
+    doc("PersistentVolumeClaim", "spec: {storageClassName: '', volumeName: chosen}"),
+    doc("Service", "spec: {clusterIP: 192.0.2.1, ports: [{port: 1, nodePort: 30001}]}"),
+    crd("{default: {}, minimum: 0, additionalProperties: false, properties: {status: {default: []}}}"),
+    doc("Widget", "spec: {a: '', b: 0, c: false, d: [], e: {}, cpu: 1000m, status: {uid: 1}}"),
+    pod("imagePullPolcy: ''"),
+]
+
+
+@pytest.mark.parametrize(("text", "path", "expected"), CHANGED)
+def test_changes(text, path, expected):
+    assert repr(at(only(text), path)) == repr(expected)
+
+
+@pytest.mark.parametrize("text", LEFT_ALONE)
+def test_leaves_alone(text):
+    assert only(text) == only(text, keep=["*"])
+
+
+@pytest.mark.parametrize("text", [text for text, _, _ in CHANGED])
+def test_a_second_run_changes_nothing(text):
+    assert only(json.dumps(only(text))) == only(text)
+
+
+def test_an_unknown_field_warns_with_the_nearest_name():
+    assert "Did you mean imagePullPolicy?" in notices(pod("imagePullPolcy: Never"))
+
+
+@pytest.mark.parametrize("text", [crd("{enum: [a, null]}"), crd("{default: null}"), doc("Widget", "spec: {a: null}")])
+def test_a_null_that_carries_meaning_warns(text):
+    assert "warning[meaningful-null]" in notices(text)
+
+
+def test_a_number_in_a_custom_text_field_keeps_its_digits():
+    definition = crd("{type: object, properties: {tag: {type: string}}}")
+    assert only(doc("Widget", "spec: {tag: 1.10}"), crds=definition)["spec"] == {"tag": "1.10"}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "namespace"),
+    [
+        (doc("Pod"), {}, "default"),
+        (doc("Pod"), {"namespace": "shop"}, "shop"),
+        (doc("Pod", metadata="namespace: own"), {"namespace": "shop"}, "own"),
+        (doc("Widget"), {"crds": crd()}, "default"),
+        (doc("Widget", metadata="namespace: own"), {"crds": crd(scope="Cluster")}, None),
+        (doc("Widget") + crd(), {"exclude": ["CustomResourceDefinition"]}, "default"),
+        (doc("Widget"), {"namespace": "shop"}, None),
+    ],
+)
+def test_namespaces_follow_scope(text, options, namespace):
+    assert resources(text, **options)[0]["manifest"]["metadata"].get("namespace") == namespace
+
+
+def test_yaml_gains_a_namespace_only_on_request():
+    assert "namespace" not in only(doc("Pod"))["metadata"]
+    assert only(doc("Pod"), namespace="shop")["metadata"]["namespace"] == "shop"
+
+
+def test_an_unknown_scope_says_how_to_settle_it():
+    assert "--crds" in notices(doc("Widget"))
+
+
+def test_exported_services_lose_their_address_unless_headless_or_adopted():
+    text = fixture("exports/exported-services.yaml")
+    assert [item["spec"].get("clusterIP") for item in objects(text)] == [None, "None"]
+    assert "note[allocated-value] Service/orchard/front: spec.clusterIP" in notices(text)
+    assert resources(text, import_=True)[0]["manifest"]["spec"]["clusterIP"] == "192.0.2.40"
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        """annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"ports":[{"nodePort":30001}]}}'}""",
+        """managedFields: [{fieldsV1: {"f:spec": {"f:ports": {'k:{"port":1,"protocol":"TCP"}': {"f:nodePort": {}}}}}}]""",
+    ],
+)  # fmt: skip
+def test_an_exported_node_port_stays_if_its_author_chose_it(evidence):
+    text = doc("Service", "spec: {ports: [{port: 1, nodePort: 30001}]}", metadata=f"{EXPORT}, {evidence}")
+    assert only(text)["spec"]["ports"][0]["nodePort"] == 30001
+
+
+def test_what_controllers_and_clusters_make_is_left_out_in_one_line():
+    owned = f"{EXPORT}, ownerReferences: [{{apiVersion: apps/v1, kind: ReplicaSet, name: r, uid: u, controller: true}}]"
+    text = doc("Pod", metadata=owned) + doc("ServiceAccount", name="default", metadata=EXPORT) + doc("ConfigMap")
+    assert only(text)["kind"] == "ConfigMap"
+    assert notices(text).endswith(": Pod/a, ServiceAccount/default") and "\n" not in notices(text)
+
+
+def test_strip_and_keep_paths():
+    rules = [{"select": "Pod", "strip": ["spec.containers[*].image"], "keep": ["spec.containers[0].tty"]}]
+    assert only(pod("tty: false, stdin: false"), rules=rules)["spec"]["containers"] == [{"name": "main", "tty": False}]
