@@ -93,7 +93,7 @@ class Facts:
             inner, steps = _innermost(spelling)
             if inner == "quantity":
                 questions.append((struct, field, (*path, *steps), "100u", {}))
-            elif spelling in ZEROS and path != ("metadata", "name"):
+            elif spelling in ZEROS:
                 numbers = {name: 1 for name, other in self.structs[struct].items() if other.rstrip("?") == "integer"}
                 questions.append((struct, field, path, ZEROS[spelling], numbers))
         samples = [

@@ -92,7 +92,7 @@ def through_go_types(objects: list[dict[str, Any]]) -> list[Any]:
     command = ["kubectl-convert", "--local", "-f", "-", "-o", "json", "--output-version", objects[0]["apiVersion"]]
     stream = "\n".join(map(json.dumps, objects))
     answer = json.loads(subprocess.check_output(command, input=stream, env=stack.environment(), text=True))
-    return answer["items"] if len(objects) > 1 else [answer]
+    return answer["items"] if answer["kind"] == "List" else [answer]
 
 
 def _dry_run(cluster: Cluster, body: dict[str, Any]) -> Any:

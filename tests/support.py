@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from manifest2hcl import api
+from manifest2hcl.hcl.writer import write_value
 from manifest2hcl.model import Source
 from manifest2hcl.read.documents import read_any
 
@@ -97,13 +98,11 @@ def found_rules(text, **options):
     return [finding["rule"] for finding in api.lint(text, **options)]
 
 
-def as_written(text, name="a", more=""):
+def as_written(text):
     """The objects as kubernetes_manifest resources with nothing mended, as tfk8s or a person would write them."""
-    from manifest2hcl.hcl.writer import write_value
-
     [reading] = read_any([Source("in.yaml", text)])
     return "".join(
-        f'resource "kubernetes_manifest" "{name}{index}" {{\n  manifest = {write_value(document.value, "  ")}\n{more}}}\n'
+        f'resource "kubernetes_manifest" "a{index}" {{\n  manifest = {write_value(document.value, "  ")}\n}}\n'
         for index, (document, _) in enumerate(reading.documents)
     )
 

@@ -29,14 +29,29 @@ def cleaned(text, name="a.yaml", everything=True):
         ("spec:\n  hostPID: false\n", "spec: {}\n"),
         ("spec: # note\n  hostPID: false", "spec: {} # note"),
         ("spec: {hostPID: false, priority: 1, hostIPC: false}\n", "spec: {priority: 1}\n"),
-        ("spec:\n  tolerations:\n  - key: ''\n    value: a\n  - key: ''\n", "spec:\n  tolerations:\n  - value: a\n  - {}\n"),
-        ("spec:\n  overhead: {cpu: '0.5', memory: \"1024Mi\"}\n", "spec:\n  overhead: {cpu: '500m', memory: \"1Gi\"}\n"),
-        ("spec:\n  overhead: &a {cpu: 0.5}\n  resources: {limits: *a}\n", "spec:\n  overhead: &a {cpu: 500m}\n  resources: {limits: *a}\n"),
-        ("spec:\n  overhead: &a {cpu: '0.5'}\n  nodeSelector: *a\n", "spec:\n  overhead: &a {cpu: '500m'}\n  nodeSelector: {cpu: \"0.5\"}\n"),
-        ("spec:\n  nodeSelector:\n    day: 2001-01-02\n    none:\n", 'spec:\n  nodeSelector:\n    day: "2001-01-02"\n    none: ""\n'),
+        (
+            "spec:\n  tolerations:\n  - key: ''\n    value: a\n  - key: ''\n",
+            "spec:\n  tolerations:\n  - value: a\n  - {}\n",
+        ),
+        (
+            "spec:\n  overhead: {cpu: '0.5', memory: \"1024Mi\"}\n",
+            "spec:\n  overhead: {cpu: '500m', memory: \"1Gi\"}\n",
+        ),
+        (
+            "spec:\n  overhead: &a {cpu: 0.5}\n  resources: {limits: *a}\n",
+            "spec:\n  overhead: &a {cpu: 500m}\n  resources: {limits: *a}\n",
+        ),
+        (
+            "spec:\n  overhead: &a {cpu: '0.5'}\n  nodeSelector: *a\n",
+            "spec:\n  overhead: &a {cpu: '500m'}\n  nodeSelector: {cpu: \"0.5\"}\n",
+        ),
+        (
+            "spec:\n  nodeSelector:\n    day: 2001-01-02\n    none:\n",
+            'spec:\n  nodeSelector:\n    day: "2001-01-02"\n    none: ""\n',
+        ),
         ("status: {} # manifest2hcl: ignore\n", "status: {} # manifest2hcl: ignore\n"),
     ],
-)  # fmt: skip
+)
 def test_yaml_edits(before, after):
     assert cleaned(HEAD + before) == HEAD + after
 
@@ -52,11 +67,17 @@ def test_json_edits():
     ("before", "after"),
     [
         (METADATA + "    type = null # none\n", METADATA + "    # none\n"),
-        ('    metadata = {\n      "name" = var.a,\n    }\n', '    metadata = {\n      "name" = var.a,\n      "namespace" = "default",\n    }\n'),
-        (METADATA + "    stringData = { a = var.a }\n", METADATA + "    data = {\n      a = base64encode(var.a)\n    }\n"),
+        (
+            '    metadata = {\n      "name" = var.a,\n    }\n',
+            '    metadata = {\n      "name" = var.a,\n      "namespace" = "default",\n    }\n',
+        ),
+        (
+            METADATA + "    stringData = { a = var.a }\n",
+            METADATA + "    data = {\n      a = base64encode(var.a)\n    }\n",
+        ),
         (METADATA + "    data = { a = null }\n", METADATA),
     ],
-)  # fmt: skip
+)
 def test_terraform_edits(before, after):
     assert cleaned(RESOURCE % before, "a.tf", everything=False) == RESOURCE % after
 

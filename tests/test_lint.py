@@ -1,4 +1,7 @@
 import json
+import os
+import pty
+import subprocess
 
 import pytest
 
@@ -6,7 +9,7 @@ from manifest2hcl import api
 from manifest2hcl.findings import Level
 from manifest2hcl.rules import RULES
 from tests.lint_cases import BROKEN, HERE, WIDGET_CRD
-from tests.support import FIXTURES, as_written, crd, doc, fixture, found_rules, hcl, run, write
+from tests.support import FIXTURES, TOOL, as_written, crd, doc, fixture, found_rules, hcl, run, write
 
 DIRTY = doc("ConfigMap", "status: {}", metadata=HERE)
 
@@ -52,8 +55,11 @@ def test_warnings(text, name, rule):
 
 @pytest.mark.parametrize(
     ("api_version", "kind", "successor"),
-    [("extensions/v1beta1", "Ingress", "networking.k8s.io/v1"), ("autoscaling/v2beta2", "HorizontalPodAutoscaler", "autoscaling/v2")],
-)  # fmt: skip
+    [
+        ("extensions/v1beta1", "Ingress", "networking.k8s.io/v1"),
+        ("autoscaling/v2beta2", "HorizontalPodAutoscaler", "autoscaling/v2"),
+    ],
+)
 def test_a_removed_version_names_its_replacement(api_version, kind, successor):
     [finding] = api.lint(doc(kind, metadata=HERE, api_version=api_version))
     assert finding["remedy"].startswith(f"Use {successor};")
@@ -143,12 +149,6 @@ def test_the_text_report():
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_colour_on_a_terminal_honours_no_color(no_color, coloured):
-    import os
-    import pty
-    import subprocess
-
-    from tests.support import TOOL
-
     controller, terminal = pty.openpty()
     environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
     subprocess.run([TOOL, "lint", FIXTURES / "scenarios/old-crds.tf"], stdout=terminal, env=environment)

@@ -31,6 +31,10 @@ def test_an_existing_owner_is_looked_up_in_the_children_s_namespace():
     assert "depends_on" not in text
 
 
+def test_an_owner_whose_crd_hides_its_uid_is_refused():
+    assert "metadata: {type: object}" in refusal(CHILD, owner="Widget/demo", crds=crd())
+
+
 def test_an_outside_owner_of_unknown_version_is_refused():
     assert "Kind.VERSION.GROUP" in refusal(CHILD, owner="Workspace/demo")
 

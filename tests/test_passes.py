@@ -23,16 +23,32 @@ CHANGED = [
     (doc("Pod", "status: {}", metadata=f"{EXPORT}, generation: 1, selfLink: a"), "metadata", {"name": "a"}),
     (deployment(template="creationTimestamp: null"), "spec.template.metadata", {"labels": {"app": "a"}}),
     (doc("StatefulSet", "spec: {volumeClaimTemplates: [{status: {}}]}"), "spec.volumeClaimTemplates", [{}]),
-    (doc("Pod", metadata="annotations: {kubectl.kubernetes.io/last-applied-configuration: a}"), "metadata", {"name": "a"}),
+    (
+        doc("Pod", metadata="annotations: {kubectl.kubernetes.io/last-applied-configuration: a}"),
+        "metadata",
+        {"name": "a"},
+    ),
     (pod("env: null, args: [], tty: false"), CONTAINER, {"name": "main", "image": "press"}),
     (pod("env: [{name: A, value: ''}]"), f"{CONTAINER}.env", [{"name": "A"}]),
     (pod("env: [{name: A, value: 1.10}]"), f"{CONTAINER}.env[0].value", "1.10"),
     (pod("args: [123456789012, no, 0644, 0]"), f"{CONTAINER}.args", ["123456789012", "no", "0644", "0"]),
     (pod(more="hostNetwork: 'false'"), "spec.hostNetwork", None),
-    (pod("resources: {limits: {cpu: 0.0001, memory: 17179869184}}"), f"{CONTAINER}.resources.limits", {"cpu": "1m", "memory": "17179869184"}),
-    (doc("ResourceQuota", "spec: {hard: {pods: 1000, cpu: 1, memory: 0.1Gi}}"), "spec.hard", {"pods": "1k", "cpu": "1", "memory": "107374182400m"}),
+    (
+        pod("resources: {limits: {cpu: 0.0001, memory: 17179869184}}"),
+        f"{CONTAINER}.resources.limits",
+        {"cpu": "1m", "memory": "17179869184"},
+    ),
+    (
+        doc("ResourceQuota", "spec: {hard: {pods: 1000, cpu: 1, memory: 0.1Gi}}"),
+        "spec.hard",
+        {"pods": "1k", "cpu": "1", "memory": "107374182400m"},
+    ),
     (doc("Service", "spec: {ports: [{port: 80, targetPort: 0, nodePort: 0}]}"), "spec.ports", [{"port": 80}]),
-    (doc("NetworkPolicy", "spec: {podSelector: {matchLabels: {}}, ingress: [{from: []}]}"), "spec", {"podSelector": {}, "ingress": [{}]}),
+    (
+        doc("NetworkPolicy", "spec: {podSelector: {matchLabels: {}}, ingress: [{from: []}]}"),
+        "spec",
+        {"podSelector": {}, "ingress": [{}]},
+    ),
     (doc("ConfigMap", "data: {a: null}"), "data", {"a": ""}),
     (doc("ConfigMap", 'binaryData: {a: "YW\\nI=\\n"}'), "binaryData", {"a": "YWI="}),
     (doc("Secret", "data: {a: eA==, b: eA==}\nstringData: {a: 007}"), "data", {"a": "MDA3", "b": "eA=="}),
@@ -41,11 +57,27 @@ CHANGED = [
     (crd("{items: {additionalProperties: {uniqueItems: false}}}"), SCHEMA, {"items": {"additionalProperties": {}}}),
     (crd("{maximum: 9223372036854775807}"), SCHEMA, {"maximum": 9223372036854775000}),
     (doc("Widget", "spec: {a: null, b: [1, null, 2]}", metadata="labels: {}"), "spec", {"b": [1, 2]}),
-    (doc("Service", "spec: {clusterIP: 192.0.2.1, ports: [{port: 1, nodePort: 30001}]}", metadata=EXPORT), "spec", {"ports": [{"port": 1}]}),
-    (doc("Job", "spec: {selector: {}, template: {metadata: {labels: {job-name: a}}}}", metadata=EXPORT), "spec", {"template": {"metadata": {}}}),
+    (
+        doc("Service", "spec: {clusterIP: 192.0.2.1, ports: [{port: 1, nodePort: 30001}]}", metadata=EXPORT),
+        "spec",
+        {"ports": [{"port": 1}]},
+    ),
+    (
+        doc("Job", "spec: {selector: {}, template: {metadata: {labels: {job-name: a}}}}", metadata=EXPORT),
+        "spec",
+        {"template": {"metadata": {}}},
+    ),
     (doc("PersistentVolume", "spec: {claimRef: {name: c, uid: u}}", metadata=EXPORT), "spec.claimRef", {"name": "c"}),
-    (doc("PersistentVolumeClaim", "spec: {volumeName: v}", metadata=f"{EXPORT}, annotations: {{pv.kubernetes.io/bound-by-controller: 'yes'}}"), "spec", {}),
-]  # fmt: skip
+    (
+        doc(
+            "PersistentVolumeClaim",
+            "spec: {volumeName: v}",
+            metadata=f"{EXPORT}, annotations: {{pv.kubernetes.io/bound-by-controller: 'yes'}}",
+        ),
+        "spec",
+        {},
+    ),
+]
 
 LEFT_ALONE = [
     pod("securityContext: {runAsUser: 0, privileged: false}", "automountServiceAccountToken: false"),
@@ -125,10 +157,12 @@ def test_exported_services_lose_their_address_unless_headless_or_adopted():
 @pytest.mark.parametrize(
     "evidence",
     [
-        """annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"ports":[{"nodePort":30001}]}}'}""",
-        """managedFields: [{fieldsV1: {"f:spec": {"f:ports": {'k:{"port":1,"protocol":"TCP"}': {"f:nodePort": {}}}}}}]""",
+        "annotations: {kubectl.kubernetes.io/last-applied-configuration: "
+        """'{"spec":{"ports":[{"nodePort":30001}]}}'}""",
+        "managedFields: [{fieldsV1: "
+        """{"f:spec": {"f:ports": {'k:{"port":1,"protocol":"TCP"}': {"f:nodePort": {}}}}}}]""",
     ],
-)  # fmt: skip
+)
 def test_an_exported_node_port_stays_if_its_author_chose_it(evidence):
     text = doc("Service", "spec: {ports: [{port: 1, nodePort: 30001}]}", metadata=f"{EXPORT}, {evidence}")
     assert only(text)["spec"]["ports"][0]["nodePort"] == 30001

@@ -3,6 +3,7 @@ import json
 import jsonschema
 import pytest
 
+from manifest2hcl.config.file import Config
 from manifest2hcl.config.schema import SCHEMA
 from tests.support import ROOT, deployment, doc, fixture, run, write
 
@@ -82,8 +83,6 @@ def test_rules_reach_the_objects_that_they_select(tmp_path):
 
 
 def test_the_schema_is_valid_and_accepts_the_examples():
-    from manifest2hcl.config.file import Config
-
     jsonschema.Draft7Validator.check_schema(SCHEMA)
     for path in (ROOT / "examples/manifest2hcl.yaml", ROOT / "tests/fixtures/rules.settings.yml"):
         jsonschema.validate(Config(str(path)).values, SCHEMA)

@@ -111,10 +111,9 @@ def test_a_policy_binding_goes_after_its_policy_and_what_that_matches():
     assert dependencies(resources(text + deployment() + doc("Pod"))[0]) == ["pod_a", "validatingadmissionpolicy_a"]
 
 
-def test_secrets_are_typed_and_inexact_text_stays_in_base64():
-    text = hcl(doc("Secret", 'stringData: {plain: pear, accent: "e\\u0301"}\ndata: {raw: /w==}'))
-    assert 'data = {\n    plain = "pear"\n  }' in text
-    assert 'binary_data = {\n    raw    = "/w=="\n    accent = "ZcyB"\n  }' in text
+def test_secrets_are_typed_and_only_exact_text_is_readable():
+    text = hcl(doc("Secret", 'stringData: {plain: pear, accent: "e\\u0301"}\ndata: {coded: YQ==}'))
+    assert 'binary_data = {\n    coded  = "YQ=="\n    plain  = base64encode("pear")\n    accent = "ZcyB"\n  }' in text
 
 
 def test_a_secret_that_the_typed_resource_cannot_express_names_both_ways_on():
@@ -176,7 +175,7 @@ def test_variables_are_typed_and_sensitive_only_if_they_feed_a_secret():
     assert 'variable "namespace" {\n  type = string\n}' in text
     assert 'variable "password" {\n  type      = string\n  sensitive = true\n}' in text
     assert 'variable "count_" {\n  type = number\n}' in text
-    assert "admin = var.password" in text
+    assert "admin = base64encode(var.password)" in text
 
 
 def test_passes_leave_live_values_alone():

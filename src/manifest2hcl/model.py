@@ -198,6 +198,9 @@ class Manifest:
         """Where `path` was written, or else the nearest thing that holds it."""
         return list(self.document.trail(self.prefix + path))[-1]
 
+    def has_written(self, path: Path) -> bool:
+        return len(list(self.document.trail(self.prefix + path))) > len(self.prefix + path)
+
     def spelling(self, path: Path) -> str | None:
         """How a number or boolean was typed: `1.10`, `no`."""
         return self.node(path).target.spelling

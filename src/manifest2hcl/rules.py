@@ -329,6 +329,13 @@ MISSING_COMPUTED_FIELD = _rule(
     "The server adds members to this field, so the apply fails unless computed_fields lists it.",
     "List it in computed_fields, with metadata.annotations and metadata.labels.",
 )
+TOKEN_VOLUME = _rule(
+    "token-volume",
+    _SURPRISING,
+    "The server adds a token volume to a bare Pod. kubernetes_manifest cannot accept a longer list of volumes, "
+    "even in computed_fields, so the apply fails.",
+    "Set automountServiceAccountToken: false, run the Pod from a Job or Deployment, or use --resource kubectl.",
+)
 UNICODE_FORM = _rule(
     "unicode-form",
     _SURPRISING,

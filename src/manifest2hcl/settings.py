@@ -100,6 +100,8 @@ def _treatment(options: Options) -> Treatment:
             # A value with a variable in it is checked when Terraform sends it.
             if problem := entry_problem(section, key, None if "${" in (value or "") else value):
                 raise ValueError(f"{problem}. {rules.INVALID_LABEL.remedy}")
+    if len(options.get("wait", {})) > 1:
+        raise ValueError('"wait" takes one of rollout, fields and conditions, since the provider allows only one')
     return Treatment(
         select=Selector.parse(options["select"]) if "select" in options else None,
         labels=options.get("labels", {}),

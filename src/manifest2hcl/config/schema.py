@@ -48,7 +48,7 @@ _TREATMENT = {
     "computed_fields": _list("More paths for which the provider accepts any answer."),
     "depends_on": _list("Terraform addresses, or KIND/NAME selectors of objects in the input."),
     "wait": _record(
-        "What to wait for after an apply.",
+        "What to wait for after an apply. Give one of the three.",
         {
             "rollout": _flag("Wait for the rollout to finish."),
             "fields": _map("Paths, each with a pattern that its value must match.", {"type": "string"}),

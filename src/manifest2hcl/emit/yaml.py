@@ -1,6 +1,7 @@
 """YAML that kubectl and Terraform's yamldecode read alike."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import Any
 
@@ -66,14 +67,21 @@ def _text(text: str) -> str:
     return _double_quoted(text)
 
 
-_key = lru_cache(maxsize=8192)(_text)
+@lru_cache(maxsize=8192)
+def _key(name: str) -> str:
+    return '!!str "<<"' if name == "<<" else _text(name)  # yamldecode takes even a quoted << for a merge.
 
 
 def _double_quoted(text: str) -> str:
     if text.isprintable():
         return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    escaped = (_ESCAPES.get(char) or (char if char.isprintable() else f"\\U{ord(char):08x}") for char in text)
-    return f'"{"".join(escaped)}"'
+    return f'"{"".join(map(_escaped, text))}"'
+
+
+def _escaped(char: str) -> str:
+    # Terraform's file() would merge an accent with the letter of an escape before it.
+    is_safe = char.isprintable() and not unicodedata.combining(char)
+    return _ESCAPES.get(char) or (char if is_safe else f"\\U{ord(char):08x}")
 
 
 def _block(text: str, indent: str) -> str | None:

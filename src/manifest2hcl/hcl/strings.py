@@ -58,7 +58,8 @@ def _template(parts: tuple[str, ...], *, in_quotes: bool) -> str:
         literal = text.rstrip("$") if code else text
         pieces.append(_inert(_escaped(literal) if in_quotes else literal))
         pieces += [f'${{"{text[len(literal) :]}"}}'] if literal != text else []
-        pieces += [f"${{{code}}}"] if code else []
+        # terraform fmt would put odd spaces between `${` and a sign or a brace.
+        pieces += [f"${{({code})}}" if code[0] in "-{" or code[-1] == "}" else f"${{{code}}}"] if code else []
     return "".join(pieces)
 
 

@@ -51,7 +51,7 @@ def _attributes(attributes: dict[str, Any], indent: str, out: list[str]) -> None
     width = 0
     for name, value in attributes.items():
         name, is_mapping = key(name), type(value) is dict and value
-        if not is_mapping and (text := _leaf(value, indent)) and text[:8] != "chomp(<<":
+        if not is_mapping and (text := _leaf(value, indent)) and not (text[-1] == ")" and "\n" in text):
             run.append((name, text))
             if len(name) > width:
                 width = len(name)
@@ -90,7 +90,6 @@ def _value(value: Any, indent: str, out: list[str]) -> None:
         for element in value:
             out.append(inner)
             _value(element, inner, out)
-            # Nothing may follow a heredoc's marker on its line.
             out.append(f"\n{inner},\n" if out[-1].startswith("<<") else ",\n")
         out.append(f"{indent}]")
 
@@ -112,4 +111,8 @@ def _leaf(value: Any, indent: str) -> str | None:
         return f"[{', '.join(elements)}]"
     if kind is dict:
         return None if value else "{}"
-    return "null" if value is None else None if kind is Call else repr(value)
+    if kind is Call:
+        text = _leaf(value.argument, indent)
+        # Nothing may follow a heredoc's marker on its line.
+        return text and f"{value.function}({text}" + (f"\n{indent})" if text.startswith("<<") else ")")
+    return "null" if value is None else repr(value)

@@ -7,7 +7,7 @@ from typing import Any
 from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.findings import REMOVE, Finding
-from manifest2hcl.kube.workloads import POD_TEMPLATES, containers
+from manifest2hcl.kube.workloads import POD_TEMPLATES
 from manifest2hcl.model import Manifest, Path, dig, show_path
 from manifest2hcl.passes.removal import remove_members
 from manifest2hcl.passes.server_fields import LAST_APPLIED
@@ -75,13 +75,9 @@ def _volume(volume: Manifest) -> Iterator[Finding]:
 
 
 def _pod(pod: Manifest) -> Iterator[Finding]:
-    def is_token_volume(volume: Any) -> bool:
-        return str(dig(volume, "name")).startswith("kube-api-access-")
-
+    # The token volume stays: the server then adds no other, which the provider could not accept.
     yield from _unless_chosen(pod, "nodeName")
     yield from _fields(pod, ("spec",), "ephemeralContainers")
-    for path in [("spec", "volumes"), *((*container, "volumeMounts") for container in containers(pod))]:
-        yield from _elements(pod, path, is_token_volume)
 
 
 def _service_account(account: Manifest) -> Iterator[Finding]:

@@ -19,6 +19,7 @@ _NOT_FINITE = {
 }
 _INTEGER = r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO]?[0-7]+|0[bB][01]+|[1-9][0-9]*|0)|0b[-+][01]+"
 _FLOAT = r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
+_YAML_1_2_NUMBER = rf"{_FLOAT}|0x[0-9a-fA-F]+|0o[0-7]+"
 _DOT_FLOAT = r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?"
 _TAG_TYPES: dict[str, tuple[type, ...]] = {"bool": (bool,), "int": (int,), "float": (int, float), "null": (type(None),)}
 
@@ -73,10 +74,10 @@ def is_portable(text: str, value: Any) -> bool:
     if isinstance(value, str):
         if re.match(r"\d{4}-\d\d?-\d\d?(?:$|[Tt ]\d)", text):
             return bool(re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", text))
-        return not re.fullmatch(_FLOAT, text)
+        return not re.fullmatch(_YAML_1_2_NUMBER, text)
     if re.fullmatch(r"[-+]?0[0-7]+", text):
         return bool(abs(value) < 8)
-    return bool(re.fullmatch(rf"{_FLOAT}|0x[0-9a-fA-F]+|0o[0-7]+", text))
+    return bool(re.fullmatch(_YAML_1_2_NUMBER, text))
 
 
 def _typed(text: str) -> Any:

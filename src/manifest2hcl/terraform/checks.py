@@ -1,21 +1,24 @@
-"""Findings about Terraform's side of things, for `lint`."""
+"""What kubernetes_manifest cannot do with an object."""
 
 from collections.abc import Iterator
 
 from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.findings import Finding
+from manifest2hcl.model import Manifest
 from manifest2hcl.selectors import FieldPath
 from manifest2hcl.terraform.computed import DEFAULT_COMPUTED, filled_on_create
 
 
 def check_resources(bundle: Bundle) -> Iterator[Finding]:
+    """For `lint`, which makes no resources of its own."""
     members = set(bundle)
     reported = set()
     for manifest in bundle:
         if (crd := bundle.catalog.of(manifest).crd) in members and crd not in reported:
             reported.add(crd)
             yield Finding(rules.CRD_WITH_INSTANCE, "its CRD is in the same input, which takes two applies", manifest)
+        yield from check_token_volume(manifest)
         if not manifest.in_terraform:
             continue
         if manifest.group_kind == "Secret" and manifest.get("data"):
@@ -27,3 +30,12 @@ def check_resources(bundle: Bundle) -> Iterator[Finding]:
             if not any(f"{field}.".startswith((f"{item}.", f"{item}[")) for item in listed):
                 message = f"the server adds to {field}, which computed_fields does not list"
                 yield Finding(rules.MISSING_COMPUTED_FIELD, message, manifest, FieldPath.parse(field).steps)
+
+
+def check_token_volume(pod: Manifest) -> Iterator[Finding]:
+    if pod.group_kind != "Pod" or pod.get("spec", "automountServiceAccountToken") not in (None, True):
+        return
+    names = [str(volume.get("name")) for _, volume in pod.elements("spec", "volumes")]
+    if names and not any(name.startswith("kube-api-access-") for name in names):
+        message = "the apply fails on a cluster that adds a service account token to this Pod's volumes, as most do"
+        yield Finding(rules.TOKEN_VOLUME, message, pod, ("spec", "volumes"))

@@ -57,21 +57,23 @@ def _filled(manifest: Manifest) -> Iterator[Path]:
         yield from _unless_listed(manifest, ("metadata", "finalizers"), "-protection")
     elif kind == "Namespace":
         yield from _unless_listed(manifest, ("spec", "finalizers"), "kubernetes")
-    elif kind == "Service" and "DualStack" in str(manifest.get("spec", "ipFamilyPolicy")):
-        yield from (("spec", key) for key in ("clusterIPs", "ipFamilies") if manifest.get("spec", key, 1) is None)
+    elif kind == "Service":
+        yield from _filled_in_service(manifest)
+
+
+def _filled_in_service(service: Manifest) -> Iterator[Path]:
+    if "DualStack" in str(service.get("spec", "ipFamilyPolicy")):
+        yield from (("spec", key) for key in ("clusterIPs", "ipFamilies") if service.get("spec", key, 1) is None)
+    if service.get("spec", "sessionAffinity") in (None, "None") and service.get("spec", "sessionAffinityConfig"):
+        yield ("spec", "sessionAffinityConfig")  # Without an affinity, the server clears it.
 
 
 def _filled_in_pod(pod: Manifest) -> Iterator[Path]:
     tolerated = {item.get("key") for _, item in pod.elements("spec", "tolerations") if isinstance(item.get("key"), str)}
     if not tolerated >= {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}:
         yield ("spec", "tolerations")
-    gets_token = pod.get("spec", "automountServiceAccountToken") is not False
-    if gets_token:
-        yield ("spec", "volumes")
     for container in containers(pod):
         yield from _lacking(pod, (*container, "resources"), "requests", "limits")
-        if gets_token:
-            yield (*container, "volumeMounts")
 
 
 def _lacking(manifest: Manifest, holder: Path, field: str, *defaulted_from: str) -> Iterator[Path]:

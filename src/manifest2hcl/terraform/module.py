@@ -11,12 +11,13 @@ from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.model import Manifest, Source
 from manifest2hcl.terraform.blocks import resource_blocks
+from manifest2hcl.terraform.checks import check_token_volume
 from manifest2hcl.terraform.computed import add_computed_fields
 from manifest2hcl.terraform.moves import add_moves
 from manifest2hcl.terraform.ordering import add_dependencies, first_step
 from manifest2hcl.terraform.owners import look_up_owners
 from manifest2hcl.terraform.patches import patch_blocks
-from manifest2hcl.terraform.resources import KUBECTL, Resources
+from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, Resources
 from manifest2hcl.terraform.secrets import check_typed_secrets
 from manifest2hcl.terraform.variables import variable_blocks
 
@@ -33,6 +34,7 @@ def build_module(bundle: Bundle, previous: Mapping[str, str], neighbours: Mappin
     """`previous` holds the files that the output replaces, and `neighbours` the other files of its folder."""
     resources = Resources(bundle)
     findings = list(check_typed_secrets(resources, bundle.settings.adopt))
+    findings += [found for item in resources if item.type == MANIFEST for found in check_token_volume(item.manifest)]
     add_computed_fields(resources)
     # Dependencies that cannot be given up come first: later ones yield if they would close a cycle.
     lookups = look_up_owners(bundle, resources)

@@ -62,7 +62,7 @@ def _needs(bundle: Bundle, resource: Resource) -> Iterator[Identity]:
         yield bundle.identity_of(crd)
     if manifest.group_kind == "Pod":
         # Admission refuses a Pod whose references are missing. Controllers retry, so templates need no help.
-        yield Identity("", "ServiceAccount", namespace, str(manifest.get("spec", "serviceAccountName")))
+        yield Identity("", "ServiceAccount", namespace, str(manifest.get("spec", "serviceAccountName") or "default"))
         yield Identity("scheduling.k8s.io", "PriorityClass", "", str(manifest.get("spec", "priorityClassName")))
         yield Identity("node.k8s.io", "RuntimeClass", "", str(manifest.get("spec", "runtimeClassName")))
     elif manifest.group_kind == "Secret":

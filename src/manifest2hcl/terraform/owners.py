@@ -6,7 +6,8 @@ from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.findings import Failure, Finding
 from manifest2hcl.hcl.writer import Block
-from manifest2hcl.model import LIVE_UID, Expression, Identity
+from manifest2hcl.kube.catalog import KindFacts
+from manifest2hcl.model import LIVE_UID, Expression, Identity, dig
 from manifest2hcl.terraform.blocks import provider_attribute, target_attributes
 from manifest2hcl.terraform.names import distinct, usual_name
 from manifest2hcl.terraform.resources import KUBECTL, SECRET, Resource, Resources
@@ -50,7 +51,21 @@ def look_up_owners(bundle: Bundle, resources: Resources) -> list[Lookup]:
         body = [
             provider_attribute(bundle.settings.provider),
             *target_attributes(reference["apiVersion"], identity),
+            _guard(bundle.catalog.lookup(reference["apiVersion"], identity.kind), first_child),
             {"depends_on": [Expression.of(owner.address)]} if owner else {},
         ]
         lookups.append(Lookup(Block("data", ("kubernetes_resource", name), body), first_child))
     return lookups
+
+
+def _guard(owner_kind: KindFacts, child: Resource) -> Block | dict[str, Any]:
+    """The data source shows only what a CRD's schema declares, and a hand-written one may leave metadata out."""
+    remedy = "Declare `metadata: {type: object}` in the properties of the owner's CRD, or convert with --owner-uid."
+    declared = dig(owner_kind.shape.schema, "properties")
+    if declared and (dig(declared, "metadata") is None or dig(declared, "metadata", "properties")):
+        message = "the provider cannot read the owner's uid, which the schema of its CRD hides"
+        raise Failure(Finding(rules.INEXPRESSIBLE, message, child.manifest, advice=remedy))
+    if not owner_kind.built_in and not owner_kind.crd:
+        check = {"condition": Expression.of("can(self.object.metadata.uid)"), "error_message": remedy}
+        return Block("lifecycle", (), [Block("postcondition", (), [check])])
+    return {}

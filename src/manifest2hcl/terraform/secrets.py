@@ -1,13 +1,12 @@
 """Secrets as kubernetes_secret_v1, the one resource of this provider that keeps values out of plans."""
 
 import binascii
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl import rules
 from manifest2hcl.findings import Finding
-from manifest2hcl.hcl.writer import Block
+from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.model import Expression, Manifest, Path, show_path
 from manifest2hcl.terraform.resources import MANIFEST, SECRET, Resource, Resources
 
@@ -57,19 +56,24 @@ def _inexpressible(secret: Manifest) -> Path | None:
 
 
 def _split(secret: Manifest) -> tuple[dict[str, Any], Any]:
-    """The values that are exact as plain text, and the rest in base64."""
+    """The values for `data`, in plain text, and for `binary_data`, in base64.
+
+    binary_data is the better home: the provider then leaves alone the keys that a controller adds, as kubectl does.
+    But an import fills `data`, and moving a value out of it would replace an immutable Secret.
+    """
     encoded = secret.get("data") or {}
-    # The provider compares all of `data` with the cluster, where the token controller adds keys.
-    if not isinstance(encoded, dict) or secret.get("type") == _TOKEN_TYPE:
+    if not isinstance(encoded, dict):
         return {}, encoded
-    text = {key: plain for key, value in encoded.items() if (plain := _plain(value)) is not None}
-    return text, {key: value for key, value in encoded.items() if key not in text}
+    readable = {key: plain for key, value in encoded.items() if (plain := _plain(value)) is not None}
+    if secret.get("immutable"):
+        return readable, {key: value for key, value in encoded.items() if key not in readable}
+    # What was written as text stays readable, and what was not stays as it was.
+    as_text = [key for key in readable if secret.has_written(("stringData", key))]
+    return {}, encoded | {key: Call("base64encode", readable[key]) for key in as_text}
 
 
 def _plain(value: Any) -> str | None:
-    if type(value) is Expression:
-        call = re.fullmatch(r"base64encode\(([^()]*)\)", value.code or "")
-        return Expression.of(call[1]) if call else None
+    """The text that some base64 stands for, if Terraform can hold it exactly."""
     import unicodedata
 
     try:

@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: search-admin}
+stringData: {user: admin}
