@@ -141,16 +141,15 @@ def reader(random: Random) -> None:
                 api.convert(text, **random.choice(_OPTIONS))
             objects = Objects(read_any([Source("a.yaml", text)]))
             if attempt < 4 and not objects.findings and (expected := oracles.kubectl_reads(text)):
-                ours, theirs = (
-                    [_sans_annotations(body) for body in side]
-                    for side in ([item.body for item in objects.manifests], expected)
-                )
-                assert same(ours, theirs), (ours, theirs)
+                ours = [_comparable(manifest.body) for manifest in objects.manifests]
+                assert same(ours, list(map(_comparable, expected))), (ours, expected)
 
 
-def _sans_annotations(body: dict) -> dict:
-    """`kubectl annotate` rewrites them."""
-    return body | {"metadata": {key: item for key, item in body["metadata"].items() if key != "annotations"}}
+def _comparable(body: dict) -> dict:
+    """`kubectl annotate` rewrites the annotations, and removes a namespace that is empty or not text."""
+    metadata = {key: item for key, item in body["metadata"].items() if key != "annotations"}
+    namespace = metadata.get("namespace")
+    return body | {"metadata": metadata | {"namespace": namespace if isinstance(namespace, str) else ""}}
 
 
 def writer(random: Random) -> None:

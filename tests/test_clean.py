@@ -106,8 +106,9 @@ def test_by_default_yaml_loses_only_what_the_server_manages():
         doc("ServiceAccount", name="default", metadata=f"namespace: b, uid: {UID}"),
         doc("Secret", "stringData: {a: '${password}'}", metadata="namespace: b"),
         HEAD + "---\n" + HEAD,
+        HEAD + "spec: {priority: 010, priority: 8}",
     ],
-    ids=["left-out-export", "template", "copy"],
+    ids=["left-out-export", "template", "copy", "overridden-octal"],
 )
 def test_leaves_alone(text):
     assert cleaned(text) == text

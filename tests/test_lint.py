@@ -42,6 +42,7 @@ def test_what_convert_mends_is_only_a_warning_in_yaml(rule):
         (doc("Job", "spec: {ttlSecondsAfterFinished: 0}", metadata=HERE), "a.yaml", "self-deleting-job"),
         (doc("Pod", metadata=f"{HERE}, annotations: {{helm.sh/hook: test}}"), "a.yaml", "helm-hook"),
         (doc("Widget", "spec: 0644", metadata=HERE), "a.yaml", "ambiguous-scalar"),
+        (doc("Configmap", metadata=HERE), "a.yaml", "unknown-kind"),
         (doc("Namespace", name="kube-system"), "a.yaml", "existing-object"),
         (doc("ConfigMap", "data:\n  a: !b c", metadata=HERE), "a.yaml", "ignored-tag"),
         (as_written(doc("Secret", "data: {a: YQ==}", metadata=HERE)), "a.tf", "exposed-secret"),
@@ -117,6 +118,8 @@ def test_files_that_hold_no_object_pass_silently(tmp_path):
         "main.tf": "not even HCL {",
         "base/kustomization.yaml": "patches: [{path: patches/a.yaml}]",
         "base/patches/a.yaml": DIRTY,
+        "chart/Chart.yaml": "apiVersion: v2\nname: a",
+        "chart/templates/a.yaml": doc("Pod", name="{{ .Release.Name }}"),
         "secret.yaml": doc("Secret", "data: {a: 'ENC[x]'}\nsops: {mac: x}"),
     }
     result = run("lint", "--strict", *files, cwd=write(tmp_path, files))

@@ -1,9 +1,13 @@
 """-o, --out-dir, --check, --diff and moved blocks."""
 
 import re
+import subprocess
+from random import Random
 
 import pytest
 
+from manifest2hcl.model import Source
+from manifest2hcl.report.diff import unified_diff
 from tests.support import FIXTURES, UID, doc, fixture, run, write
 
 
@@ -160,3 +164,17 @@ def test_a_variable_declared_beside_the_output_is_not_declared_again(convert, tm
     for _ in range(2):
         convert(fixture("scenarios/operator-login.yaml"), "--var=namespace", "--var=password")
         assert re.findall(r'variable "(\w+)"', (tmp_path / "out.tf").read_text()) == ["password"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_diff_turns_the_old_text_into_the_new(tmp_path, seed):
+    random = Random(seed)
+    old = [f"{random.randrange(30)}\n" for _ in range(random.randrange(1500))]
+    new = ["first\n", *old]
+    for _ in range(random.randint(1, 20)):
+        start, sizes = random.randrange(len(new) + 1), random.choices([0, 1, 3, 300], k=2)
+        new[start : start + sizes[0]] = [f"{random.randrange(40)}\n" for _ in range(sizes[1])]
+    diff = "".join(f"{line}\n" for line in unified_diff(*(Source("a/it", "".join(lines)) for lines in (old, new))))
+    write(tmp_path, {"it": "".join(old)})
+    subprocess.run(["git", "apply"], input=diff, text=True, cwd=tmp_path, check=True)
+    assert (tmp_path / "it").read_text() == "".join(new)

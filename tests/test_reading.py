@@ -109,6 +109,10 @@ def test_a_custom_kind_that_ends_in_list_is_an_object():
         (doc("Secret", "sops: {mac: x}"), "<input>:5:1: error[encrypted-file]"),
         (doc("Widget", "spec: .inf"), "<input>:5:7: error[invalid-syntax]"),
         (doc("Pod") + doc("Pod", "spec: {}"), "<input>:9:12: error[duplicate-object]"),
+        ("```yaml\n" + doc("Pod"), "<input>:1:1: error[invalid-syntax] this is a Markdown code fence"),
+        ("kind:\xa0Pod\nmetadata: {}", "<input>:1:6: error[invalid-syntax] this is a no-break space"),
+        ("{apiVersion: v1, kind: Pod, metadata: {generateName: [null]}}", "1:29: error[incomplete-object]"),
+        (doc("Pod", "!!int name: a"), "<input>:5:1: error[invalid-syntax] this value is not a !!int"),
         ("# nothing\n", "error[no-objects]"),
     ],
 )

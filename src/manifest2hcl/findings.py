@@ -92,9 +92,9 @@ def raise_on_errors(findings: list[Finding]) -> None:
         raise Failure(*errors)
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str | None:
+def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     import difflib
 
     by_lower_case = {name.lower(): name for name in known}
-    nearest = difflib.get_close_matches(word[:200].lower(), by_lower_case, n=1)
+    nearest = difflib.get_close_matches(word[:200].lower(), by_lower_case, n=1, cutoff=likeness)
     return f"Did you mean {by_lower_case[nearest[0]]}?" if nearest else None

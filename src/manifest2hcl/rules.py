@@ -37,7 +37,7 @@ UNRENDERED_TEMPLATE = _rule(
     "unrendered-template",
     _FATAL,
     "The file is a Helm or Go template, not yet a manifest.",
-    "Render it first: helm template CHART | manifest2hcl convert. For lint, exclude the templates folder.",
+    "Render it first: helm template CHART | manifest2hcl convert.",
 )
 OVER_LIMIT = _rule(
     "over-limit",
@@ -243,6 +243,12 @@ REMOVED_API = _rule(
     _BROKEN,
     "Kubernetes no longer serves this API version, so the plan fails.",
     "Move the object to a version that is served.",
+)
+UNKNOWN_KIND = _rule(
+    "unknown-kind",
+    _SURPRISING,
+    "A built-in API group has no such kind, but one that is spelled much like it.",
+    "Check the spelling and the capitals.",
 )
 GENERATE_NAME = _rule(
     "generate-name",

@@ -14,7 +14,7 @@ from manifest2hcl.kube.quantity import canonical
 from manifest2hcl.model import Source, same
 from manifest2hcl.read.yaml_values import read_yaml
 from manifest2hcl.settings import Settings
-from tests.support import doc, hcl, only
+from tests.support import ROOT, doc, hcl, only
 
 pytestmark = pytest.mark.stack
 SEEDS = range(4)
@@ -105,3 +105,10 @@ def test_quantities_are_spelled_as_the_real_types_spell_them(seed):
     ]
     ours = [(canonical(text), canonical(text, milli=True)) for text in written]
     assert [row for row in zip(written, ours, echoed, strict=True) if row[1] != row[2]] == []
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("examples/*/*.tf")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
+def test_the_examples_are_formatted(path):
+    assert oracles.terraform_formats(path.read_text()) == path.read_text()

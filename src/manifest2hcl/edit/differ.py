@@ -33,7 +33,7 @@ class Differ:
             self.text.splice(node.start, node.end, " ".join([replacement(self.text, node, wanted), *comments]))
 
     def _mapping(self, node: Node, wanted: dict[str, Any]) -> None:
-        own: dict[str, Node] = {key: item for key, item in node.value.items() if item is node.child(key)}
+        own: dict[str, Node] = {key: node.value[key] for key in node.value if node.child(key) is node.value[key]}
         for key, member in sorted(own.items(), key=lambda entry: entry[1].lead):
             if key in wanted:
                 self.visit(member, wanted[key])

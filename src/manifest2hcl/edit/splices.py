@@ -53,7 +53,8 @@ class Text:
         return re.sub(r"[^\t]", " ", self.text[self.line_start(offset) : offset])
 
     def starts_line(self, offset: int) -> bool:
-        return not self.text[max(self.line_start(offset), offset - 1000) : offset].strip()
+        # Bounded, since a file may be one line of megabytes.
+        return not self.text[max(offset - 1000, 0) : offset].rpartition(self.newline[-1])[2].strip()
 
     def ends_line(self, offset: int) -> bool:
         rest = re.compile(rf"[ \t]*(?:(?:{_COMMENTS[self.syntax]})[ \t]*)?[\r\n]")

@@ -56,7 +56,7 @@ def gather(request: Request, config: Config | None, read_stdin: ReadStdin) -> Ga
     paths = [
         found.path
         for found in find_files(request.paths, MANIFEST_SUFFIXES + TERRAFORM_SUFFIXES, problems)
-        if not any(_matches(found.path, *entry) for entry in excluded) and not _is_patch(found.path, patches)
+        if not any(_matches(found.path, *entry) for entry in excluded) and not _is_partial(found.path, patches)
     ]
     sources = [
         source
@@ -73,10 +73,13 @@ def _matches(path: str, base: str, glob: str) -> bool:
     return any(fnmatch(relative, pattern) for pattern in (glob, f"{glob}/*", f"*/{glob}", f"*/{glob}/*"))
 
 
-def _is_patch(path: str, known: set[str]) -> bool:
-    """In a patch, a null or a `false` has meaning, and most fields are rightly missing."""
+def _is_partial(path: str, patches: set[str]) -> bool:
+    """A chart's template is no manifest yet. In a patch, a null or a `false` has meaning."""
     path = os.path.abspath(path)
-    return path in known or path in _kustomize_patches(os.path.dirname(path))
+    chart, is_template, _ = path.rpartition(f"{os.sep}templates{os.sep}")
+    if is_template and os.path.isfile(os.path.join(chart, "Chart.yaml")):
+        return True
+    return path in patches or path in _kustomize_patches(os.path.dirname(path))
 
 
 @cache

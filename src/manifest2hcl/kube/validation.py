@@ -1,6 +1,7 @@
 """Say what is wrong with a surveyed value, without quoting it: it may be a secret."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -63,6 +64,7 @@ def _breaks(pattern: str, text: str) -> bool:
     if "[:" in pattern or (len(text) > 20 and re.search(r"[*+}]\??\)+[*+{]", pattern)):
         return False
     try:
-        return not re.search(pattern, text, re.ASCII)
-    except (re.error, OverflowError, RecursionError):
+        with warnings.catch_warnings(action="error"):
+            return not re.search(pattern, text, re.ASCII)
+    except (re.error, Warning, OverflowError, RecursionError):
         return False

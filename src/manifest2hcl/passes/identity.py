@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.findings import Finding
+from manifest2hcl.findings import Finding, did_you_mean
 from manifest2hcl.kube import table
 from manifest2hcl.kube.catalog import KindFacts, served_version, successor_of
 from manifest2hcl.kube.names import entry_problem, name_problem
@@ -19,7 +19,8 @@ def check_identities(bundle: Bundle) -> Iterator[Finding]:
     served: set[tuple[str, str]] = set()
     for manifest in bundle:
         if (manifest.api_version, manifest.kind) not in served:
-            if finding := _unserved(manifest, bundle.catalog.of(manifest)):
+            facts = bundle.catalog.of(manifest)
+            if finding := _unserved(manifest, facts) or _misspelled(manifest, facts):
                 yield finding
             else:
                 served.add((manifest.api_version, manifest.kind))
@@ -44,6 +45,14 @@ def _unserved(manifest: Manifest, facts: KindFacts) -> Finding | None:
         if not is_served and table.maturity(manifest.api_version) < table.maturity(successor.api_version):
             advice = f"Use {successor.api_version}; kubectl convert rewrites the fields that changed."
     return Finding(rules.REMOVED_API, message, manifest, _API_VERSION, advice=advice) if advice else None
+
+
+def _misspelled(manifest: Manifest, facts: KindFacts) -> Finding | None:
+    known = [] if facts.built_in or facts.crd else [kind for group, kind in table.kinds() if group == manifest.group]
+    if not known or not (advice := did_you_mean(manifest.kind, known, likeness=0.85)):
+        return None
+    message = f"{manifest.api_version} has no kind {manifest.kind}"
+    return Finding(rules.UNKNOWN_KIND, message, manifest, ("kind",), advice=advice)
 
 
 def _names(manifest: Manifest) -> Iterator[Finding]:

@@ -19,17 +19,21 @@ def is_kustomization(document: Document) -> bool:
 
 
 def verdict(document: Document) -> Finding:
+    import shlex
+
+    command = f"kustomize build {shlex.quote(os.path.dirname(document.source.name) or '.')} | manifest2hcl convert"
     for key, value in document.value.items():
         if value and key not in _HARMLESS and not (key in ("resources", "bases") and _are_local(value)):
-            folder = os.path.dirname(document.source.name) or "."
             return Finding(
                 rules.KUSTOMIZE_NEEDED,
                 f"this kustomization changes what its folder holds, through {key}",
                 at=Place(document.source, list(document.trail((key,)))[-1].lead, len(key)),
-                advice=f"Run: kustomize build {_quoted(folder)} | manifest2hcl convert",
+                advice=f"Run: {command}",
             )
     message = "this is a kustomize build file, not a cluster object, and is passed over"
-    return Finding(rules.KUSTOMIZATION, message, at=Place(document.source))
+    return Finding(
+        rules.KUSTOMIZATION, message, at=Place(document.source), advice=f"To have it applied, run: {command}"
+    )
 
 
 def patch_files(document: Document) -> list[str]:
@@ -43,9 +47,3 @@ def _are_local(resources: Any) -> bool:
     """A resource outside the folder would silently be missing from the output."""
     paths = map(str, resources) if isinstance(resources, list) else ()
     return not any(os.path.normpath(path).startswith(("..", "/", "github.com/")) or ":" in path for path in paths)
-
-
-def _quoted(folder: str) -> str:
-    import shlex
-
-    return shlex.quote(folder)

@@ -110,7 +110,8 @@ def _header_problem(value: dict[str, Any]) -> tuple[Rule, str, Path] | None:
         if not value.get(key) or not isinstance(value[key], str):
             return rules.INCOMPLETE_OBJECT, f"this object has no {key}", (key,)
     name = dig(value, "metadata", "name")
-    if isinstance(name, dict | list) or (name in (None, "") and not dig(value, "metadata", "generateName")):
+    name = dig(value, "metadata", "generateName") if name in (None, "") else name
+    if name in (None, "") or isinstance(name, dict | list):
         return rules.INCOMPLETE_OBJECT, f"this {value['kind']} has no metadata.name", ("metadata", "name")
     for key in ("name", "namespace"):
         if "{{" in str(value["metadata"].get(key)):

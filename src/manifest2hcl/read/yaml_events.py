@@ -29,8 +29,13 @@ def explain(error: Any, text: str) -> Unreadable:
         offset = len(text.encode()[: error.position].decode(errors="ignore"))
         return Unreadable("YAML cannot hold this control character; is the file binary?", offset)
     offset = min(error.problem_mark.index, len(text))
-    if text[offset : offset + 1] == "\t":
+    if text.startswith("\t", offset):
         return Unreadable("YAML cannot be indented with tabs", offset)
+    if text.startswith("```", offset):
+        return Unreadable("this is a Markdown code fence, not YAML", offset)
+    lines_above = text.rfind("\n", 0, max(text.rfind("\n", 0, offset), 0)) + 1
+    if (space := text.find("\xa0", lines_above, offset + 1)) >= 0:
+        return Unreadable("this is a no-break space, which YAML does not take for a space", space)
     if error.context_mark and error.context.endswith(("quoted scalar", "simple key")):
         offset = error.context_mark.index
     return Unreadable(f"broken YAML: {' '.join(filter(None, [error.problem, error.context]))}", offset)

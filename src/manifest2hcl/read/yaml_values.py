@@ -91,8 +91,8 @@ class _Reader:
         # For keys that were merged in (None) or respelled.
         origins: dict[str, str | None] = {}
         while type(key_event := next_event()) is not MappingEndEvent:
-            key: Any = known_text(key_event.value) if type(key_event) is ScalarEvent and not key_event.anchor else None
-            if key is None:
+            key: Any = known_text(key_event.value) if type(key_event) is ScalarEvent else None
+            if key is None or key_event.anchor or key_event.ctag:
                 key = self.key(key_event)
                 if key is _MERGE:
                     self.merge(mapping, origins, key_event, depth)

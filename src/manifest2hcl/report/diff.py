@@ -1,19 +1,20 @@
 """Unified diffs in which the values of Secrets are hidden."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
 
 from manifest2hcl.model import Source
 from manifest2hcl.report.secrecy import secret_lines
 from manifest2hcl.report.text import printable
 
 _CONTEXT = 3
+_WINDOW = 64
 
 
 def unified_diff(old: Source, new: Source) -> Iterator[str]:
     before, after = _Side(old), _Side(new)
     yield from (f"--- {printable(old.name)}", f"+++ {printable(new.name)}")
-    for hunk in SequenceMatcher(None, before.lines, after.lines).get_grouped_opcodes(_CONTEXT):
+    for hunk in _WindowedMatcher(before.lines, after.lines).get_grouped_opcodes(_CONTEXT):
         yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@"
         for action, old_start, old_end, new_start, new_end in hunk:
             if action == "equal":
@@ -23,6 +24,41 @@ def unified_diff(old: Source, new: Source) -> Iterator[str]:
             else:
                 yield from before.show("-", old_start, old_end)
                 yield from after.show("+", new_start, new_end)
+
+
+class _WindowedMatcher(SequenceMatcher[str]):
+    """difflib takes quadratic time on a CRD's many equal lines, so it only sees a window after each difference."""
+
+    def __init__(self, before: list[str], after: list[str]) -> None:
+        super().__init__()
+        self.before, self.after = before, after
+
+    def get_matching_blocks(self) -> list[Match]:
+        before, after = self.before, self.after
+        matches: list[Match] = []
+        old = new = 0
+        while old < len(before) and new < len(after):
+            for match in [Match(0, 0, 1)] if before[old] == after[new] else self._resume(old, new):
+                start, last = Match(old + match.a, new + match.b, match.size), matches[-1] if matches else None
+                if last and (last.a + last.size, last.b + last.size) == start[:2]:
+                    matches[-1] = last._replace(size=last.size + match.size)
+                else:
+                    matches.append(start)
+            old, new = matches[-1].a + matches[-1].size, matches[-1].b + matches[-1].size
+        return [*(match for match in matches if match.size), Match(len(before), len(after), 0)]
+
+    def _resume(self, old: int, new: int) -> list[Match]:
+        """Matches from here on, in a window that grows until the two sides are clearly in step again."""
+        size = _WINDOW
+        while True:
+            matches = SequenceMatcher(
+                None, self.before[old : old + size], self.after[new : new + size]
+            ).get_matching_blocks()
+            if old + size >= len(self.before) and new + size >= len(self.after):
+                return matches
+            if sum(match.size for match in matches) >= size // 3:
+                return matches[:-1]
+            size *= 4
 
 
 class _Side:

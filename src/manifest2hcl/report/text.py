@@ -47,7 +47,7 @@ def notices(findings: Sequence[Finding], verbose: bool, paint: Paint) -> Iterato
         if finding.rule not in summaries:
             level = finding.rule.in_convert
             yield _headline(finding, level, paint)
-            if level > Level.NOTE or (finding.advice and level is Level.NOTE) or finding.rule is rules.KUSTOMIZATION:
+            if level > Level.NOTE or (finding.advice and level is Level.NOTE):
                 yield _help(finding, "  ", paint)
     for rule, summary in summaries.items():
         if names := [str(finding.manifest) for finding in shown if finding.rule is rule]:
