@@ -184,6 +184,16 @@ def test_passes_leave_live_values_alone():
     assert notices(text, vars=["cpu"]) == ""
 
 
+def test_flags_can_use_variables():
+    [resource] = resources(doc("Pod"), vars=["env"], namespace="${env}", labels={"stage": "${env}"})
+    assert resource["manifest"]["metadata"] == {
+        "name": "a",
+        "namespace": "${var.env}",
+        "labels": {"stage": "${var.env}"},
+    }
+    assert "not valid" in refusal(doc("Pod"), labels={"stage": "${env}"})
+
+
 def test_template_syntax_that_stays_literal_is_reported():
     assert "literal-template" in notices(doc("ConfigMap", "data: {a: '%{ if name }x%{ endif }'}"), vars=["name"])
 

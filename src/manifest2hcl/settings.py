@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from manifest2hcl import rules
 from manifest2hcl.findings import Failure, Finding, did_you_mean
 from manifest2hcl.hcl.strings import IDENTIFIER
+from manifest2hcl.hcl.templates import read_template
 from manifest2hcl.kube.names import entry_problem, name_problem
 from manifest2hcl.selectors import FieldPath, Selector
 
@@ -74,7 +75,8 @@ def settings_from(options: Options) -> Settings:
 
 
 def _settings(options: Options) -> Settings:
-    plain = ("to", "map_only", "namespace", "name_template", "provider", "kubectl_provider", "resource", "secrets")
+    plain = ("to", "map_only", "name_template", "provider", "kubectl_provider", "resource", "secrets")
+    variables = tuple(dict.fromkeys(options.get("vars", ())))
     for_all = {key: options[key] for key in options if key != "retain"}
     retained = [{"select": selector, "retain": True} for selector in options.get("retain", ())]
     return Settings(
@@ -82,8 +84,9 @@ def _settings(options: Options) -> Settings:
         include=tuple(map(Selector.parse, options.get("include", ()))),
         exclude=tuple(map(Selector.parse, options.get("exclude", ()))),
         adopt=bool(options.get("import")),
-        variables=tuple(dict.fromkeys(options.get("vars", ()))),
-        treatments=tuple(map(_treatment, [for_all, *retained, *options.get("rules", ())])),
+        namespace=_live(options.get("namespace"), variables),
+        variables=variables,
+        treatments=tuple(_treatment(rule, variables) for rule in [for_all, *retained, *options.get("rules", ())]),
         ignore=frozenset(map(known_rule, options.get("ignore", ()))),
     )
 
@@ -94,18 +97,25 @@ def known_rule(rule_id: str) -> str:
     return rule_id
 
 
-def _treatment(options: Options) -> Treatment:
-    for section in ("labels", "annotations"):
-        for key, value in options.get(section, {}).items():
-            # A value with a variable in it is checked when Terraform sends it.
-            if problem := entry_problem(section, key, None if "${" in (value or "") else value):
-                raise ValueError(f"{problem}. {rules.INVALID_LABEL.remedy}")
+def _live(value: Any, variables: tuple[str, ...]) -> str | None:
+    return None if value is None else read_template(str(value), variables)[0]
+
+
+def _entries(options: Options, section: str, variables: tuple[str, ...]) -> dict[str, str | None]:
+    entries = {key: _live(value, variables) for key, value in options.get(section, {}).items()}
+    for key, value in entries.items():
+        if problem := entry_problem(section, key, value if type(value) is str else None):
+            raise ValueError(f"{problem}. {rules.INVALID_LABEL.remedy}")
+    return entries
+
+
+def _treatment(options: Options, variables: tuple[str, ...]) -> Treatment:
     if len(options.get("wait", {})) > 1:
         raise ValueError('"wait" takes one of rollout, fields and conditions, since the provider allows only one')
     return Treatment(
         select=Selector.parse(options["select"]) if "select" in options else None,
-        labels=options.get("labels", {}),
-        annotations=options.get("annotations", {}),
+        labels=_entries(options, "labels", variables),
+        annotations=_entries(options, "annotations", variables),
         pod_templates=bool(options.get("pod_templates")),
         owner=_owner(options),
         retain=bool(options.get("retain")),
@@ -156,7 +166,7 @@ def _dependency(text: str) -> Selector | str:
 
 
 def _checked(settings: Settings) -> Settings:
-    if settings.namespace is not None and (problem := name_problem("", "Namespace", settings.namespace)):
+    if type(settings.namespace) is str and (problem := name_problem("", "Namespace", settings.namespace)):
         raise ValueError(f'the namespace "{settings.namespace}" {problem}')
     for alias in (settings.provider, settings.kubectl_provider):
         if alias is not None and not re.fullmatch(rf"{IDENTIFIER.pattern}(?:\.{IDENTIFIER.pattern})?", alias):

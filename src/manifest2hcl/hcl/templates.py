@@ -1,52 +1,64 @@
-"""Recognise one `${...}` as an expression over given names, and respell it as formatted HCL."""
+"""Find each `${...}` that is an expression over given names, and respell it as formatted HCL."""
 
 import re
 from collections.abc import Callable, Collection
-from typing import NamedTuple
 
 from manifest2hcl.hcl.literals import read_quoted
 from manifest2hcl.hcl.strings import IDENTIFIER
+from manifest2hcl.model import Expression
 
-_TOKEN = re.compile(
-    r'\s*("(?:[^"\\\n]|\\.)*"|[A-Za-z_][\w-]*|\d+(?:\.\d+)?|[=!<>]=|&&|\|\||[-+*/%<>!?:=.,()\[\]{}])', re.ASCII
-)
+_TOKEN = r'(?a)\s*("(?:[^"\\\n]|\\.)*"|[A-Za-z_][\w-]*|\d+(?:\.\d+)?|[=!<>]=|&&|\|\||[-+*/%<>!?:=.,()\[\]{}])'
 _OPERATORS = {"+", "-", "*", "/", "%", "==", "!=", "<", ">", "<=", ">=", "&&", "||"}
 _MOST_TOKENS = 200
 
 
-class Interpolation(NamedTuple):
-    code: str
-    end: int
-    names: list[str]
+def read_template(text: str, declared: Collection[str]) -> tuple[str, list[str]]:
+    """The text with its expressions made live, and the stretches that were left as they are."""
+    parts, untouched, position = [""], [], 0
+    for marker in re.finditer(r"(\$?)\$\{", text):
+        if marker.start() < position or not (found := _read_interpolation(text, marker.end(), declared)):
+            continue
+        code, end = found
+        untouched.append(text[position : marker.start()])
+        parts[-1] += untouched[-1]
+        if marker[1]:
+            parts[-1] += text[marker.start() + 1 : end]  # `$${name}` is how to say a literal `${name}`.
+        else:
+            parts += [code, ""]
+        position = end
+    untouched.append(text[position:])
+    parts[-1] += untouched[-1]
+    return Expression(*parts) if len(parts) > 1 else parts[0], untouched
 
 
-def read_interpolation(text: str, start: int, declared: Collection[str]) -> Interpolation | None:
-    """`start` is just past `${`. None unless an expression follows that uses declared names, and no others."""
+def _read_interpolation(text: str, start: int, declared: Collection[str]) -> tuple[str, int] | None:
+    """The code that starts just past a `${`, and its end. None unless it uses declared names, and no others."""
     parser = _Parser(text, start, declared)
     try:
         code = parser.expression()
         parser.expect("}")
     except ValueError:
         return None
-    return Interpolation(code, parser.position, parser.names) if parser.names else None
+    return (code, parser.position) if parser.uses_variable else None
 
 
 class _Parser:
     """Precedence does not matter here: tokens go out in the order that they came."""
 
     def __init__(self, text: str, position: int, declared: Collection[str]) -> None:
+        self.tokens = re.compile(_TOKEN)
         self.text = text
         self.position = position
         self.declared = declared
-        self.names: list[str] = []
+        self.uses_variable = False
         self.taken = 0
 
     def peek(self) -> str:
-        token = _TOKEN.match(self.text, self.position)
+        token = self.tokens.match(self.text, self.position)
         return token[1] if token else ""
 
     def take(self) -> str:
-        token = _TOKEN.match(self.text, self.position)
+        token = self.tokens.match(self.text, self.position)
         self.taken += 1
         if not token or self.taken > _MOST_TOKENS:
             raise ValueError
@@ -99,7 +111,7 @@ class _Parser:
             return name
         if name not in self.declared:
             raise ValueError
-        self.names.append(name)
+        self.uses_variable = True
         return f"var.{name}"
 
     def member(self) -> str:

@@ -10,7 +10,6 @@ from manifest2hcl.kube.names import entry_problem
 from manifest2hcl.kube.workloads import POD_TEMPLATES
 from manifest2hcl.model import Manifest, Path, show_path
 from manifest2hcl.passes.removal import remove_members
-from manifest2hcl.passes.variables import live_text
 
 _SECTIONS = ("labels", "annotations")
 _IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
@@ -21,8 +20,7 @@ _Changes = dict[Manifest, dict[Path, dict[str, str | None]]]
 def merge_labels(bundle: Bundle) -> Iterator[Finding]:
     changes: _Changes = {}
     for treatment in bundle.settings.treatments:
-        for section, written in zip(_SECTIONS, (treatment.labels, treatment.annotations), strict=True):
-            entries = {key: value and live_text(value, bundle.settings.variables) for key, value in written.items()}
+        for section, entries in zip(_SECTIONS, (treatment.labels, treatment.annotations), strict=True):
             for manifest in bundle.treated(treatment) if entries else ():
                 template = POD_TEMPLATES.get(manifest.group_kind) if treatment.pod_templates else None
                 for holder in [(), template] if template else [()]:

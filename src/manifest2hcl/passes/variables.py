@@ -7,6 +7,7 @@ from typing import Any
 from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.findings import Finding, Set
+from manifest2hcl.hcl.templates import read_template
 from manifest2hcl.model import Expression, Manifest, Path, show_path
 
 
@@ -27,39 +28,15 @@ def _visit(
     manifest: Manifest, path: Path, value: Any, declared: Collection[str], leftover: re.Pattern[str]
 ) -> Iterator[Finding]:
     if isinstance(value, str) and "{" in value:
-        live, literals = _split(value, declared)
+        live, literals = read_template(value, declared)
         if any(map(leftover.search, literals)):
             yield Finding(rules.LITERAL_TEMPLATE, f"{show_path(path)} holds template syntax", manifest, path)
         if type(live) is Expression or live != value:
             yield Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} is a template", manifest, path, Set(live))
     elif isinstance(value, dict | list):
         if isinstance(value, dict) and any("${" in key for key in value):
-            renamed = {live_text(key, declared): member for key, member in value.items()}
+            renamed = {read_template(key, declared)[0]: member for key, member in value.items()}
             yield Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} has template keys", manifest, path, Set(renamed))
             value = renamed
         for step, member in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _visit(manifest, (*path, step), member, declared, leftover)
-
-
-def live_text(text: str, declared: Collection[str]) -> str:
-    return _split(text, declared)[0] if declared else text
-
-
-def _split(text: str, declared: Collection[str]) -> tuple[str, list[str]]:
-    """The text with its expressions made live, and the stretches that were left as they are."""
-    from manifest2hcl.hcl.templates import read_interpolation
-
-    parts, untouched, position = [""], [], 0
-    for marker in re.finditer(r"(\$?)\$\{", text):
-        if marker.start() < position or not (found := read_interpolation(text, marker.end(), declared)):
-            continue
-        untouched.append(text[position : marker.start()])
-        parts[-1] += untouched[-1]
-        if marker[1]:
-            parts[-1] += text[marker.start() + 1 : found.end]  # `$${name}` is how to say a literal `${name}`.
-        else:
-            parts += [found.code, ""]
-        position = found.end
-    untouched.append(text[position:])
-    parts[-1] += untouched[-1]
-    return Expression(*parts) if len(parts) > 1 else parts[0], untouched
