@@ -27,7 +27,7 @@ def cleaned(text, name="a.yaml", everything=True):
     [
         ("status:\n  # why\n  phase: a # so\nspec: {}\n", "# why\n# so\nspec: {}\n"),
         ("spec:\n  hostPID: false\n", "spec: {}\n"),
-        ("spec: # note\n  hostPID: false", "spec: {} # note"),
+        ("spec: # note\n  hostPID: false", "spec: {} # note\n"),
         ("spec: {hostPID: false, priority: 1, hostIPC: false}\n", "spec: {priority: 1}\n"),
         (
             "spec:\n  tolerations:\n  - key: ''\n    value: a\n  - key: ''\n",
@@ -49,6 +49,10 @@ def cleaned(text, name="a.yaml", everything=True):
             "spec:\n  nodeSelector:\n    day: 2001-01-02\n    none:\n",
             'spec:\n  nodeSelector:\n    day: "2001-01-02"\n    none: ""\n',
         ),
+        ("spec:\n  hostname: |\n    a\nstatus: {}", "spec:\n  hostname: |\n    a\n"),
+        ("spec:\n  hostname: |\n    a\n  volumes: []\n    # - b\n", "spec:\n  hostname: |\n    a\n  # - b\n"),
+        ("spec:\n  hostname: |+\n    a\n  volumes: []\n\n# b\n", "spec:\n  hostname: |+\n    a\n# b\n"),
+        ("? status\n", ""),
         ("status: {} # manifest2hcl: ignore\n", "status: {} # manifest2hcl: ignore\n"),
     ],
 )
@@ -152,3 +156,17 @@ def test_diff_writes_nothing_and_hides_secrets(tmp_path):
     result = run("clean", "--all", "--diff", write(tmp_path, {"a.yaml": text}))
     assert (result.returncode, (tmp_path / "a.yaml").read_text()) == (1, text)
     assert "-status: {}" in result.stdout and "hunter2" not in result.stdout and "aHVudGVy" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.yaml", doc("Secret", "stringdata:\n  a: hunter2\nstatus: {}")),
+        ("a.yaml", doc("Secret", "status: {}\n# a: hunter2", metadata="annotations: {copy: hunter2}")),
+        ("a.tf", RESOURCE % "    stringData = {\n      a = <<EOT\n{\nhunter2\n}\nhunter2\nEOT\n    }\n"),
+        ("a.tf", "  " + RESOURCE % '    stringData = { a = "hunter2" }\n'),
+    ],
+)
+def test_a_diff_hides_secret_values_wherever_they_stand(tmp_path, name, text):
+    result = run("clean", "--diff", write(tmp_path, {name: text}))
+    assert result.returncode == 1 and "hunter2" not in result.stdout and "aHVudGVy" not in result.stdout

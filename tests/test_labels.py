@@ -73,6 +73,11 @@ def test_a_patch_that_cannot_be_carried_out_is_refused(patch, options):
     assert "inexpressible" in refusal(doc("Pod"), patches=patch, **options)
 
 
+def test_a_patch_keeps_its_address_when_a_similar_key_joins_it():
+    alone = hcl("", patches=doc("Namespace", metadata="labels: {a.b: c}"))
+    assert hcl("", patches=doc("Namespace", metadata="labels: {a.b: c, a-b: d}")).startswith(alone)
+
+
 def test_with_a_patch_standard_input_is_read_only_for_a_dash(tmp_path):
     patch = write(tmp_path, {"p.yaml": fixture("scenarios/system-namespace.patch.yaml")}) / "p.yaml"
     assert "kubernetes_manifest" not in run("convert", "--patch", patch, stdin=doc("Pod")).stdout

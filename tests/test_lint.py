@@ -69,7 +69,7 @@ def test_a_removed_version_names_its_replacement(api_version, kind, successor):
 @pytest.mark.parametrize(
     "manifest",
     [
-        "yamldecode(file(var.path))",
+        "yamldecode(file(local.é))",
         '{ apiVersion = "v1", kind = var.kind, status = 1 }',
         '{ apiVersion = "v1", kind = "Pod", metadata = local.metadata, spec = { containers = [for c in var.c : c] } }',
         '{ apiVersion = "v1", kind = "Pod", metadata = { name = "A_${var.a}", namespace = var.n, (var.k) = 1 } }',
@@ -92,6 +92,11 @@ def test_a_comment_turns_a_rule_off_there_and_nowhere_else(text):
     assert [finding["object"] for finding in api.lint(text + DIRTY.replace("name: a", "name: b"))] == [
         "ConfigMap/default/b"
     ]
+
+
+def test_string_data_beside_unknown_data_is_an_error_that_clean_cannot_mend():
+    text = as_written(doc("Secret", "data: a\nstringData: {a: b}", metadata=HERE)).replace('data = "a"', "data = var.a")
+    assert [(item["rule"], item["fixable"]) for item in api.lint(text, name="a.tf")][-1] == ("string-data", False)
 
 
 def test_flags_and_settings_turn_rules_off(tmp_path):
@@ -162,7 +167,7 @@ def test_colour_on_a_terminal_honours_no_color(no_color, coloured):
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])
 def test_users_text_is_escaped_and_secret_values_never_appear(tmp_path, form):
     odd = doc("ConfigMap", '"a\\n::error::b\\e[2J": 1', metadata=HERE)
-    secret = doc("Secret", "stringData: {a: hunter2, a: 4242424242, b: [hunter2]}\ndata: {c: hunter2!}")
+    secret = doc("Secret", "stringData: {a: hunter2, a: 4242424242, b: {hunter2}, c: d,hunter2}\ndata: {c: hunter2!}")
     write(tmp_path, {"a,\n::b.yaml": odd, "s.yaml": secret, "t.yaml": doc("Secret", "data: {a: *hunter2}")})
     report = run("lint", tmp_path, "--output-format", form).stdout
     assert "unknown-field" in report and "wrong-type" in report and "invalid-syntax" in report

@@ -97,7 +97,32 @@ def test_a_new_resource_type_stops_with_the_steps(convert, tmp_path, before, aft
     old = (tmp_path / "out.tf").read_text()
     result = convert(doc("Secret", "stringData: {a: b}"), *after)
     assert (result.returncode, (tmp_path / "out.tf").read_text()) == (2, old)
-    assert "terraform state rm" in result.stderr and "terraform import" in result.stderr
+    assert "terraform state rm" in result.stderr and "4. terraform" in result.stderr
+
+
+def test_a_new_api_version_stops_with_the_steps(convert):
+    convert(doc("HorizontalPodAutoscaler", api_version="autoscaling/v1"))
+    assert "terraform import" in convert(doc("HorizontalPodAutoscaler")).stderr
+
+
+def test_a_variable_in_place_of_a_literal_is_a_move_and_so_is_the_way_back(convert, tmp_path):
+    def pods(namespace):
+        return "".join(doc("Pod", name=name, metadata=f"namespace: '{namespace}'") for name in "ab")
+
+    convert(pods("shop"))
+    convert(pods("${ns}"), "--var=ns")
+    assert moves(tmp_path / "out.tf") == [("pod_shop_a", "pod_ns_a"), ("pod_shop_b", "pod_ns_b")]
+    convert(pods("shop"))
+    assert moves(tmp_path / "out.tf") == [("pod_ns_a", "pod_shop_a"), ("pod_ns_b", "pod_shop_b")]
+
+
+def test_a_hand_written_resource_is_moved_or_if_unreadable_protected(convert, tmp_path):
+    resource = 'resource "kubernetes_manifest" "mine" {\n  manifest = %s\n}\n'
+    body = '{\n    apiVersion = "v1"\n    kind = "Pod"\n    metadata = { labels = { name = "b" }, name = "a" }\n  }'
+    write(tmp_path, {"out.tf": resource % body})
+    assert convert(doc("Pod")).returncode == 0 and moves(tmp_path / "out.tf") == [("mine", "pod_a")]
+    write(tmp_path, {"out.tf": resource % "yamldecode(file(var.path))"})
+    assert "no telling which object" in convert(doc("Pod")).stderr
 
 
 def test_an_address_is_never_handed_to_another_object(convert):

@@ -42,7 +42,6 @@ def test_it_alone_removes_files_and_only_its_own(project):
 def test_one_failing_conversion_stops_them_all(project):
     write(project, {"manifest2hcl.yaml": SETTINGS + "  broken: {inputs: [missing], output: b.tf}"})
     assert run("sync", cwd=project).returncode == 2 and not (project / "out").exists()
-    assert run("sync", "pods", cwd=project).returncode == 1
 
 
 def test_conversions_into_one_module_share_a_variable(tmp_path):
@@ -88,3 +87,34 @@ def test_the_schema_is_valid_and_accepts_the_examples():
         jsonschema.validate(Config(str(path)).values, SCHEMA)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"conversions": {"a": {"input": []}}}, SCHEMA)
+
+
+def sync(folder, **conversions):
+    settings = {name: {"output": f"{name}.tf", **options} for name, options in conversions.items()}
+    return run("sync", cwd=write(folder, {"manifest2hcl.yaml": json.dumps({"conversions": settings})}))
+
+
+def test_an_object_that_changes_conversion_is_moved_or_stopped(tmp_path):
+    write(tmp_path, {f"{name}.yaml": doc("Pod", name=name) for name in "abc"})
+    sync(tmp_path, a={"inputs": ["a.yaml", "c.yaml"]}, b={"inputs": ["b.yaml"]})
+    first, second = {"inputs": ["a.yaml"]}, {"inputs": ["b.yaml", "c.yaml"]}
+    assert "terraform state rm" in sync(tmp_path, a=first, b=second | {"retain": ["Pod/c"]}).stderr
+    assert [sync(tmp_path, a=first, b=second | {"name_template": "{{ name }}"}).returncode for _ in range(2)] == [1, 0]
+    assert "from = kubernetes_manifest.pod_c" in (tmp_path / "b.tf").read_text()
+
+
+def test_one_object_for_two_clusters_is_not_a_move(tmp_path):
+    write(tmp_path, {"a.yaml": doc("Pod")})
+    clusters = {name: {"inputs": ["a.yaml"], "provider": f"kubernetes.{name}", "name_template": name} for name in "ab"}
+    assert [sync(tmp_path, **clusters).returncode for _ in range(2)] == [1, 0]
+
+
+def test_each_conversion_looks_its_owner_up_for_itself(tmp_path):
+    write(tmp_path, {"a.yaml": doc("Pod"), "b.yaml": doc("ConfigMap") + doc("Pod", name="b")})
+    child = {"inputs": ["a.yaml"], "owner": "ConfigMap/a", "depends_on": ["kubernetes_manifest.configmap_a"]}
+    assert [sync(tmp_path, a=child, b={"inputs": ["b.yaml"], "owner": "ConfigMap/a"}).returncode for _ in range(2)] == [
+        1,
+        0,
+    ]
+    lookups = [(tmp_path / f"{name}.tf").read_text().split("\nresource")[0].split("\ndata ")[1] for name in "ab"]
+    assert lookups[0] != lookups[1] and all("[kubernetes_manifest.configmap_a]" in lookup for lookup in lookups)

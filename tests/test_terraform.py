@@ -97,7 +97,7 @@ def test_the_first_step_is_one_target_however_many_crds():
     command = "terraform apply -target=kubernetes_manifest.customresourcedefinition_widgets_a_example"
     assert notices(text).endswith(command) and f"first run: {command}\n" in hcl(text)
     assert dependencies(resources(text)[0]) == ["customresourcedefinition_widgets_b_example"]
-    assert "first run" not in hcl(text, resource="kubectl")
+    assert not any(word in hcl(text, resource="kubectl") for word in ("first run", "wait_for"))
 
 
 def test_a_webhook_goes_after_what_it_could_block():

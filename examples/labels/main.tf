@@ -15,7 +15,7 @@ resource "kubernetes_manifest" "serviceaccount_runner" {
   }
 }
 
-resource "kubernetes_labels" "namespace_kube_system_mesh_example_inject" {
+resource "kubernetes_labels" "namespace_kube_system_mesh_example_inject_b97583a8" {
   api_version = "v1"
   kind        = "Namespace"
 

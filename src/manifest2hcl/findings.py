@@ -62,6 +62,11 @@ class Finding(NamedTuple):
         return self.advice or self.rule.remedy
 
     @property
+    def is_fixable(self) -> bool:
+        # What the reader finds is mended by respelling, and so carries no edit.
+        return self.rule.fixable and bool(self.edit or self.at)
+
+    @property
     def source(self) -> Source | None:
         return self.at.source if self.at else self.manifest.document.source if self.manifest else None
 

@@ -108,7 +108,7 @@ def _is_reported(finding: Finding, settings: Settings) -> bool:
 def _fix_filter(settings: Settings, everything: bool) -> Callable[[Finding], bool]:
     def is_fix(finding: Finding) -> bool:
         manifest = finding.manifest
-        if not manifest or not finding.rule.fixable:
+        if not manifest or not finding.is_fixable:
             return False
         if finding.rule is rules.STRING_DATA:
             # One change in two findings, which stand or fall together. In base64, a template would stop being one.

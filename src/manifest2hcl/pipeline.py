@@ -1,6 +1,6 @@
 """Read, run the passes, emit. No I/O."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from manifest2hcl import rules
@@ -15,6 +15,7 @@ from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings import Settings
 from manifest2hcl.suppression import is_silenced
+from manifest2hcl.terraform.module import Folder, build_module
 
 
 class Inputs(NamedTuple):
@@ -27,9 +28,7 @@ class Inputs(NamedTuple):
 
 class Destination(NamedTuple):
     file_of: Callable[[Source], str] = lambda _: "-"
-    # By name: the text of the files that the output replaces, and of the other Terraform files in its folder.
-    previous: Mapping[str, str] = {}
-    neighbours: Mapping[str, str] = {}
+    folder: Folder = Folder()
     # Its name in the settings file.
     conversion: str | None = None
 
@@ -58,9 +57,7 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
     if not settings.makes_resources:
         files = emitter.objects(bundle.manifests, settings.to)
     else:
-        from manifest2hcl.terraform.module import build_module
-
-        module = build_module(bundle, destination.previous, destination.neighbours)
+        module = build_module(bundle, destination.folder)
         raise_on_errors(module.findings)
         files, findings = emitter.terraform(module.blocks, module.first_step), findings + module.findings
     return Output(files, [item for item in findings if not (item.rule.in_convert and is_silenced(item, settings))])

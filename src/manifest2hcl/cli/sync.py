@@ -8,11 +8,10 @@ from manifest2hcl.jobs.sync import plan_sync
 
 
 @click.command("sync", short_help=f"Run the conversions in {FILE_NAME}.")
-@click.argument("names", nargs=-1, metavar="[CONVERSION]...")
 @options.config_option
 @options.writing_options
 @with_console
-def command(console: Console, names: tuple[str, ...], config: str | None, check: bool, diff: bool) -> int:
+def command(console: Console, config: str | None, check: bool, diff: bool) -> int:
     """Run every conversion in manifest2hcl.yaml, and remove generated files whose input is gone.
 
     Exits 1 if it changed a file, so that a commit hook stops for you to look.
@@ -29,7 +28,7 @@ def command(console: Console, names: tuple[str, ...], config: str | None, check:
     if not (found := find_config(config)):
         raise click.UsageError(f"There is no {FILE_NAME} in this folder or above it. Create one, or use --config.")
     with console.progress("Converting"):
-        planned = plan_sync(found, names, console.read_stdin, parallel.available_processes())
+        planned = plan_sync(found, console.read_stdin, parallel.available_processes())
     console.notify(planned.findings)
     differs = console.carry_out(planned.files, check=check, diff=diff, announce=True)
     return cli.CHANGES_OR_ERRORS if differs else cli.OK

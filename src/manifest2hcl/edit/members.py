@@ -45,9 +45,12 @@ def _change_indented(
         if not indicator:
             raise CannotEdit("a value would be left empty")
         text.splice(indicator.end(), indicator.end(), f" {empty}")
+    above = None
     for member in members:
-        if member in removed and member not in handled:
-            text.remove_lines(member, member.end)
+        if member not in removed:
+            above = member
+        elif member not in handled:
+            text.remove_lines(member, member.end, above)
     for step, value, after in added:
         position = text.next_line((after or members[-1]).end)
         lines = write_yaml([value] if isinstance(step, int) else {step: value}, text.margin(first.lead))

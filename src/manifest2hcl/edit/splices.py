@@ -40,13 +40,15 @@ class Text:
             pieces += [self.text[position:start], text]
             position = end
         edited = "".join([*pieces, self.text[position:]])
-        return edited.removesuffix(self.newline) if self.is_unterminated else edited
+        # If the last line is gone, the one before keeps its line break, which may be part of a value.
+        keeps_last_line = position < len(self.text) or pieces[-1]
+        return edited.removesuffix(self.newline) if self.is_unterminated and keeps_last_line else edited
 
     def line_start(self, offset: int) -> int:
         return self.text.rfind(self.newline[-1], 0, offset) + 1
 
     def next_line(self, offset: int) -> int:
-        return self.text.index(self.newline[-1], offset) + 1
+        return self.text.find(self.newline[-1], offset) + 1 or len(self.text)
 
     def margin(self, offset: int) -> str:
         """White space that reaches the column of `offset`."""
@@ -71,9 +73,15 @@ class Text:
                 start = scalar.end
         return [comment.replace("\r", "") for comment in found + pattern.findall(self.text, start, end)]
 
-    def remove_lines(self, member: Node, end: int) -> None:
-        """Remove a member that has its lines to itself. Its comments stay."""
+    def remove_lines(self, member: Node, end: int, above: Node | None = None) -> None:
+        """Remove a member that has its lines to itself. Its comments stay. `above` is the last member that stays."""
         stop, margin = self.next_line(end), self.margin(member.lead)
+        last = list(_scalars(above))[-1] if above else None
+        if last and (header := re.compile(r"(?:[&!]\S*\s+)*[|>]\d?(\+?)").match(self.text, last.start, last.end)):
+            # A block scalar would take in the deeper comments that follow, and with `+` the blank lines too.
+            blank = r"[ \r]*\n"
+            taken_in = re.compile(rf"(?:(?:{blank})*{margin} +#.*\n)*" + (f"(?:{blank})*" if header[1] else ""))
+            stop = found.end() if (found := taken_in.match(self.text, stop)) else stop
         kept = "".join(f"{margin}{comment}\n" for comment in self.comments(member.lead, stop, member))
         self.splice(self.line_start(member.lead), stop, kept)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from manifest2hcl.hcl.literals import read_quoted
 
 _START = r'\n(?:([a-z]+)((?:[ \t]+"?[\w-]+"?)*)[ \t]*)?\{'
+_STRING = r'"(?:[^"\\]|\\.)*"'
 _LINE = r'\n( *)"?([\w-]+)"?[ \t]*(?:=[ \t]*([^\n]*)|\{)'
 
 
@@ -40,6 +41,15 @@ def attributes(block: str) -> Iterator[tuple[tuple[str, ...], str]]:
             closer = re.compile(rf"\n[ \t]*{opener[1]}\s*?(?=\n)").search(block, position)
             position = closer.end() if closer else len(block)
             continue
-        literal = re.match(r'"(?:[^"\\]|\\.)*"(?=\s*(?:,|#|//|$))', value)
-        text = read_quoted(literal[0]) if literal else None
-        yield tuple(name for _, name in open_keys), value if text is None else text
+        yield from _with_members(tuple(name for _, name in open_keys), value)
+
+
+def _with_members(path: tuple[str, ...], value: str) -> Iterator[tuple[tuple[str, ...], str]]:
+    literal = re.match(rf"{_STRING}(?=\s*(?:,|#|//|$))", value)
+    text = read_quoted(literal[0]) if literal else None
+    yield path, value if text is None else text
+    if value.startswith("{"):
+        # An object on one line. What is nested deeper in it is of no interest.
+        flat = re.sub(rf"({_STRING})|\{{[^{{}}]*\}}", lambda found: found[1] or "", value[1:])
+        for name, member in re.findall(rf'"?([\w-]+)"?\s*=\s*({_STRING}|[\w.]+)', flat):
+            yield from _with_members((*path, name), member)

@@ -10,9 +10,10 @@ from manifest2hcl.files.find import MANIFEST_SUFFIXES, Found, find_files
 from manifest2hcl.files.load import ReadStdin, decode, load_all
 from manifest2hcl.files.write import Change, existing_bytes, unsafe
 from manifest2hcl.findings import Failure, Finding
-from manifest2hcl.jobs.layout import EXTENSIONS, output_paths
+from manifest2hcl.jobs.layout import EXTENSIONS, is_override, output_paths
 from manifest2hcl.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.settings import Settings
+from manifest2hcl.terraform.module import Folder
 
 
 class Job(NamedTuple):
@@ -25,6 +26,8 @@ class Job(NamedTuple):
     out_dir: str | None = None
     # Set by `sync`, which also removes the files that this conversion no longer makes.
     name: str | None = None
+    # The names of the other conversions that run with it.
+    siblings: Sequence[str] = ()
 
     @property
     def folder(self) -> str:
@@ -38,8 +41,8 @@ class Plan(NamedTuple):
     findings: list[Finding]
 
 
-def plan(job: Job, read_stdin: ReadStdin, processes: int, pending: Mapping[str, str | None] = {}) -> Plan:
-    """`pending` overrides the files on disk, by absolute path, for conversions that run together."""
+def plan(job: Job, read_stdin: ReadStdin, processes: int, pending: Mapping[str, str] = {}) -> Plan:
+    """`pending` holds, by absolute path, what sibling conversions are about to write."""
     inputs, relatives = _load(job, read_stdin)
     job = job._replace(
         output=job.output and os.path.normpath(job.output), out_dir=job.out_dir and os.path.normpath(job.out_dir)
@@ -63,7 +66,7 @@ def plan(job: Job, read_stdin: ReadStdin, processes: int, pending: Mapping[str, 
         or (path in paths and headers.is_generated(text))
         or (job.name and job.out_dir and headers.is_from(job.name, text))
     }
-    destination = pipeline.Destination(path_of.__getitem__, own, _neighbours(job, on_disk, own, pending), job.name)
+    destination = pipeline.Destination(path_of.__getitem__, _folder(job, on_disk, own, pending), job.name)
     output = pipeline.convert(inputs, job.settings, destination, processes)
     texts = {path: b"".join(pieces) for path, pieces in output.files.items()} | _override_file(job, output.files)
     sources = {os.path.realpath(source.name) for group in inputs[:3] for source in group}
@@ -118,15 +121,17 @@ def _folder_files(job: Job) -> Iterator[str]:
         yield from (found.path for found in find_files([job.out_dir], (EXTENSIONS[job.settings.to],), []))
 
 
-def _neighbours(
-    job: Job, on_disk: Mapping[str, str], own: Collection[str], pending: Mapping[str, str | None]
-) -> dict[str, str]:
-    folder = os.path.abspath(job.folder)
-    texts = {
-        path: text for path, text in sorted(on_disk.items()) if path not in own and os.path.abspath(path) not in pending
+def _folder(job: Job, on_disk: Mapping[str, str], own: Mapping[str, str], pending: Mapping[str, str]) -> Folder:
+    others = {path: text for path, text in sorted(on_disk.items()) if path not in own}
+    siblings = {
+        path: text for path, text in others.items() if any(headers.is_from(name, text) for name in job.siblings)
     }
-    texts |= {os.path.relpath(path): text for path, text in pending.items() if text and os.path.dirname(path) == folder}
-    return {path: text for path, text in texts.items() if not f"_{os.path.basename(path)}".endswith("_override.tf")}
+    here = os.path.abspath(job.folder)
+    future = {
+        path: text for path, text in others.items() if path not in siblings and os.path.abspath(path) not in pending
+    }
+    future |= {os.path.relpath(path): text for path, text in pending.items() if os.path.dirname(path) == here}
+    return Folder(own, siblings, {path: text for path, text in future.items() if not is_override(path)})
 
 
 def _override_path(job: Job) -> str:

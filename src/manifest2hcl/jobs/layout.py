@@ -25,11 +25,15 @@ def output_paths(inputs: list[tuple[str, str | None]], folder: str, form: str) -
     return [os.path.join(folder, *name.split("/")) for name in names]
 
 
+def is_override(path: str) -> bool:
+    """Terraform merges a file of such a name into the others."""
+    return f"_{os.path.splitext(os.path.basename(path))[0]}".endswith("_override")
+
+
 def _file_name(stem: str, form: str) -> str:
     parts = [re.sub(r"[^\w.-]+", "_", part).strip("._") for part in re.split(r"[/\\]", stem)]
     # Terraform ignores subfolders.
     name = ("_" if form == "hcl" else "/").join(filter(None, parts)) or "manifests"
-    # Terraform would merge a file of such a name into the others.
-    if form == "hcl" and f"_{name}".endswith("_override"):
+    if form == "hcl" and is_override(f"{name}.tf"):
         name += "_manifests"
     return name + EXTENSIONS[form]

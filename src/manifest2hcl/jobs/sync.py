@@ -1,20 +1,20 @@
-"""Every conversion of the settings file. If one fails, none is written."""
+"""Every conversion of the settings file, all or none: an object may be on its way from one to another."""
 
 import os
 import re
-from collections.abc import Sequence
 
 from manifest2hcl.config.file import Config
 from manifest2hcl.files.load import ReadStdin
 from manifest2hcl.files.write import unsafe
-from manifest2hcl.findings import Failure, Finding, did_you_mean
+from manifest2hcl.findings import Failure, Finding
 from manifest2hcl.jobs.convert import Job, Plan, plan
 
 
-def plan_sync(config: Config, names: Sequence[str], read_stdin: ReadStdin, processes: int) -> Plan:
-    jobs = _jobs(config, names)
-    # Of the files that this run rewrites, only the new text says what the module declares.
-    pending: dict[str, str | None] = {os.path.abspath(job.output): None for job in jobs if job.output}
+def plan_sync(config: Config, read_stdin: ReadStdin, processes: int) -> Plan:
+    if not config.values.get("conversions"):
+        raise Failure(config.fault((), "there are no conversions"))
+    jobs = [_job(config, name) for name in config.values["conversions"]]
+    pending: dict[str, str] = {}
     plans: list[Plan] = []
     errors: list[Finding] = []
     for job in jobs:
@@ -24,24 +24,12 @@ def plan_sync(config: Config, names: Sequence[str], read_stdin: ReadStdin, proce
             errors += failure.findings
             continue
         for path, _, new in plans[-1].files:
-            if pending.get(os.path.abspath(path)) is not None:
+            if os.path.abspath(path) in pending:
                 raise unsafe(path, "two conversions write this file", "Give each its own output.")
             pending[os.path.abspath(path)] = new.decode() if new else ""
     if errors:
         raise Failure(*errors)
     return Plan([file for one in plans for file in one.files], [], [item for one in plans for item in one.findings])
-
-
-def _jobs(config: Config, names: Sequence[str]) -> list[Job]:
-    conversions = config.values.get("conversions")
-    if not conversions:
-        raise Failure(config.fault((), "there are no conversions"))
-    for name in names:
-        if name not in conversions:
-            raise Failure(
-                config.fault(("conversions",), f'there is no conversion "{name}"', did_you_mean(name, conversions))
-            )
-    return [_job(config, name) for name in conversions if name in names or not names]
 
 
 def _job(config: Config, name: str) -> Job:
@@ -50,7 +38,8 @@ def _job(config: Config, name: str) -> Job:
         config.resolve(options[field]) if options.get(field) else None for field in ("output", "out_dir")
     )
     inputs, patches, crds = (config.paths(*key, field) for field in ("inputs", "patches", "crds"))
-    job = Job(config.settings(*key), inputs, patches, crds, output, out_dir, name)
+    siblings = [other for other in config.values["conversions"] if other != name]
+    job = Job(config.settings(*key), inputs, patches, crds, output, out_dir, name, siblings)
     # The name goes into headers and file names.
     if not re.fullmatch(r"\w[\w.-]{0,99}", name, re.ASCII):
         problem = "may have only letters, digits, '.', '_' and '-' in its name"

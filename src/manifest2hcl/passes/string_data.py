@@ -13,12 +13,16 @@ from manifest2hcl.model import Expression
 def fold_string_data(bundle: Bundle) -> Iterator[Finding]:
     for secret in bundle:
         plain = secret.mapping("stringData") if secret.group_kind == "Secret" else {}
-        is_foldable = all(isinstance(value, str) for value in plain.values())
-        if plain and is_foldable and isinstance(secret.get("data"), dict | None):
+        if not plain:
+            continue
+        finding = Finding(rules.STRING_DATA, "stringData is not sent back", secret, ("stringData",))
+        if all(isinstance(value, str) for value in plain.values()) and isinstance(secret.get("data"), dict | None):
             data = secret.mapping("data") | {key: _encoded(value) for key, value in plain.items()}
-            yield Finding(rules.STRING_DATA, "stringData is not sent back", secret, ("stringData",), REMOVE)
+            yield finding._replace(edit=REMOVE)
             # The second half of the same change, which needs no report of its own.
             yield Finding(rules.STRING_DATA, "", secret, ("data",), Set(data, after="stringData"))
+        else:
+            yield finding
 
 
 def _encoded(text: str) -> str:

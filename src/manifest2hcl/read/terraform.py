@@ -15,6 +15,7 @@ from manifest2hcl.model import Document, Expression, Node, Source
 from manifest2hcl.read.parsed import Reading, Unreadable, remark_finding, too_deep
 from manifest2hcl.read.scalars import json_number
 
+_ADVICE = "Run terraform fmt on it. If that passes, put any ${...} here on one line, or exclude the file."
 _KEYWORDS = {"true": True, "false": False, "null": None}
 
 
@@ -28,17 +29,21 @@ def read_terraform(source: Source) -> Reading:
         return Reading(source, [(_document(source, block), []) for block in blocks if _is_manifest(source, block)])
     except LarkError as error:
         offset = min(max(getattr(error, "pos_in_stream", None) or 0, 0), len(source.text))
-        return Reading(source, [], Finding(rules.INVALID_SYNTAX, "broken HCL", at=Place(source, offset)))
+        return Reading(
+            source,
+            [],
+            Finding(rules.INVALID_SYNTAX, "this cannot be parsed as HCL", at=Place(source, offset), advice=_ADVICE),
+        )
     except Unreadable as error:
         return Reading(source, [], remark_finding(source, 0, error.remark))
 
 
 def _parsable(text: str) -> str:
-    """python-hcl2 reads an escaped `$${` up to the next `}`, even past the end of its string.
+    """python-hcl2 refuses non-ASCII names, and reads an escaped `$${` up to the next `}`, even past its string.
 
-    Values are cut from the real text, so the parser can be given a harmless stand-in of the same length.
+    Values are cut from the real text, so the parser can be given harmless stand-ins of the same length.
     """
-    return text.replace("$${", "___").replace("%%{", "___")
+    return re.sub(r"[^\0-\x7f]|\$\$\{|%%\{", lambda found: "_" * len(found[0]), text)
 
 
 def _parts(tree: Any, *names: str) -> list[Any]:

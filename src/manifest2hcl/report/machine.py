@@ -26,7 +26,7 @@ def record(finding: Finding) -> dict[str, Any]:
         "object": str(finding.manifest) if finding.manifest else None,
         "message": finding.message,
         "remedy": finding.remedy,
-        "fixable": finding.rule.fixable,
+        "fixable": finding.is_fixable,
     }
 
 

@@ -56,7 +56,7 @@ def notices(findings: Sequence[Finding], verbose: bool, paint: Paint) -> Iterato
 
 def lint_report(findings: Sequence[Finding], paint: Paint) -> Iterator[str]:
     for finding in findings:
-        yield _headline(finding, finding.lint_level, paint, fixable=finding.rule.fixable)
+        yield _headline(finding, finding.lint_level, paint, fixable=finding.is_fixable)
         gutter = " " * (len(str(position(finding)[1])) + 1)
         yield from _excerpt(finding, gutter, paint)
         yield _help(finding, f"{gutter}{paint(_GUTTER, '=')} ", paint)
@@ -66,7 +66,7 @@ def lint_report(findings: Sequence[Finding], paint: Paint) -> Iterator[str]:
         count_of(counts[level], level.name.lower()) for level in (Level.ERROR, Level.WARNING) if counts[level]
     ]:
         yield f"Found {' and '.join(totals)}."
-    if fixable := [finding for finding in findings if finding.rule.fixable]:
+    if fixable := [finding for finding in findings if finding.is_fixable]:
         flag = "" if all(rules.is_mended_by_default(finding) for finding in fixable) else " --all"
         yield f"[{paint(_HELP, '*')}] {len(fixable)} fixable with `manifest2hcl clean{flag}`."
 

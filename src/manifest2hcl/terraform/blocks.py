@@ -24,8 +24,7 @@ def target_attributes(api_version: str, identity: Identity) -> Body:
 
 def resource_blocks(resource: Resource, settings: Settings) -> list[Block]:
     treatments = resource.treatments
-    addresses = {other.address for other in resource.depends_on}
-    addresses |= {item for treatment in treatments for item in treatment.depends_on if isinstance(item, str)}
+    addresses = {*resource.given_dependencies, *(other.address for other in resource.depends_on)}
     # kubectl_manifest has only a time-out for creating, and so does the typed Secret.
     timeouts = {
         action: duration
@@ -42,7 +41,8 @@ def resource_blocks(resource: Resource, settings: Settings) -> list[Block]:
     if addresses:
         body.append({"depends_on": [Expression.of(address) for address in sorted(addresses)]})
     blocks = [Block("resource", (resource.type, resource.name), tuple(filter(None, body)))]
-    if settings.adopt:
+    # Importing a Secret into kubectl_manifest prints its values. Its create adopts a live object just as well.
+    if settings.adopt and (resource.type, resource.manifest.group_kind) != (KUBECTL, "Secret"):
         blocks.append(Block("import", (), [{"to": Expression.of(resource.address), **import_target(resource)}]))
     moves = [{"from": Expression.of(old), "to": Expression.of(new)} for old, new in resource.moves]
     return blocks + [Block("moved", (), [move]) for move in moves]

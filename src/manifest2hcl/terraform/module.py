@@ -22,6 +22,17 @@ from manifest2hcl.terraform.secrets import check_typed_secrets
 from manifest2hcl.terraform.variables import variable_blocks
 
 
+class Folder(NamedTuple):
+    """The Terraform files where the output goes, by name."""
+
+    # The files that the output replaces.
+    previous: Mapping[str, str] = {}
+    # What other conversions of the same `sync` wrote last time.
+    siblings: Mapping[str, str] = {}
+    # All other files, as they will be.
+    neighbours: Mapping[str, str] = {}
+
+
 class Module(NamedTuple):
     # In output order, each with the object that it is there for.
     blocks: list[tuple[Manifest, Block]]
@@ -30,29 +41,28 @@ class Module(NamedTuple):
     findings: list[Finding]
 
 
-def build_module(bundle: Bundle, previous: Mapping[str, str], neighbours: Mapping[str, str]) -> Module:
-    """`previous` holds the files that the output replaces, and `neighbours` the other files of its folder."""
+def build_module(bundle: Bundle, folder: Folder) -> Module:
+    declared = {block.header: file for file, text in folder.neighbours.items() for block in scan.top_blocks(text)}
     resources = Resources(bundle)
     findings = list(check_typed_secrets(resources, bundle.settings.adopt))
     findings += [found for item in resources if item.type == MANIFEST for found in check_token_volume(item.manifest)]
     add_computed_fields(resources)
     # Dependencies that cannot be given up come first: later ones yield if they would close a cycle.
-    lookups = look_up_owners(bundle, resources)
+    lookups = look_up_owners(bundle, resources, declared)
     add_dependencies(bundle, resources)
     targets = " ".join(f"-target={resource.address}" for resource in first_step(bundle, resources))
     command = f"terraform apply {targets}" if targets else None
     if command:
         message = "CRDs must exist before Terraform can plan their instances"
         findings.append(Finding(rules.CRD_WITH_INSTANCE, message, advice=f"On a new cluster, first run: {command}"))
-    findings += [*add_moves(bundle, resources, previous), *_check_kubectl(bundle, resources)]
+    findings += [*add_moves(bundle, resources, folder.previous, folder.siblings), *_check_kubectl(bundle, resources)]
 
     variables = variable_blocks(bundle)
     for name in bundle.settings.variables:
         if name not in variables:
             findings.append(Finding(rules.UNUSED_SETTING, f'the variable "{name}" is not used'))
-    declared = {block.header: file for file, text in neighbours.items() for block in scan.top_blocks(text)}
-    shared = [*variables.values(), *((lookup.first_child.manifest, lookup.block) for lookup in lookups)]
-    blocks = [(manifest, block) for manifest, block in shared if (block.type, *block.labels) not in declared]
+    blocks = [entry for name, entry in variables.items() if ("variable", name) not in declared]
+    blocks += lookups
     blocks += [(item.manifest, block) for item in resources for block in resource_blocks(item, bundle.settings)]
     blocks += patch_blocks(bundle)
     for _, block in blocks if declared else ():

@@ -1,106 +1,131 @@
 """Compare addresses with the output that is being replaced, so that regenerating destroys nothing."""
 
+import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from fnmatch import fnmatchcase
 
 from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.findings import Finding
-from manifest2hcl.hcl import scan
+from manifest2hcl.findings import Finding, Place
 from manifest2hcl.hcl.strings import quoted
-from manifest2hcl.model import Identity, Manifest, group_of
+from manifest2hcl.model import Identity, Manifest, Source
 from manifest2hcl.terraform.blocks import import_target
+from manifest2hcl.terraform.previous import OldResource, old_moves, old_resources
 from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, SECRET, Resource, Resources
 
-_HOLDERS = {MANIFEST: ("manifest",), KUBECTL: ("yaml_body",), SECRET: (), "kubernetes_secret": ()}
 
-
-class _Old(NamedTuple):
-    file: str
-    address: str
-    identity: Identity
-
-
-def add_moves(bundle: Bundle, resources: Resources, previous: Mapping[str, str]) -> Iterator[Finding]:
-    blocks = [(file, block) for file, text in previous.items() for block in scan.top_blocks(text)]
-    if not blocks:
+def add_moves(
+    bundle: Bundle, resources: Resources, previous: Mapping[str, str], siblings: Mapping[str, str]
+) -> Iterator[Finding]:
+    """An object may come from a sibling conversion of the module, provided that both are for one cluster."""
+    if not previous and not siblings:
         return
+    own = [old for file, text in previous.items() for old in old_resources(file, text)]
+    alias = _alias(bundle.settings.provider or bundle.settings.kubectl_provider)
+    others = [
+        old for file, text in siblings.items() for old in old_resources(file, text) if _alias(old.provider) == alias
+    ]
     by_address = {resource.address: resource for resource in resources}
-    by_identity = {_as_written(resource.identity): resource for resource in resources}
-    managed = {
-        _as_written(bundle.identity_of(item)): item
-        for item, why in bundle.left_out.items()
-        if why.rule is rules.MANAGED_OBJECT
-    }
-    moves = {old: new for _, block in blocks if block.header == ("moved",) for old, new in _move(block)}
-    for old in filter(None, (_old_resource(file, block) for file, block in blocks)):
-        # tfk8s keeps a meaningless namespace, and drops `default`.
-        guesses = [
-            old.identity._replace(namespace=namespace) for namespace in (old.identity.namespace or "default", "")
-        ]
-        guesses += [] if old.identity.namespace else [old.identity._replace(namespace=bundle.settings.namespace or "")]
-        resource = next((by_identity[guess] for guess in guesses if guess in by_identity), None)
-        if resource is None:
-            if dropped := next((managed[guess] for guess in guesses if guess in managed), None):
-                yield _refusal(old, dropped, "is left out now, since the cluster manages it", None)
-        elif old.address == resource.address:
-            continue
-        elif not old.address.startswith(f"{resource.type}."):
-            yield _refusal(
-                old, resource.manifest, f"becomes a {resource.type}, and no move can change a type", resource
-            )
-        elif old.address in by_address:
-            message = f"its address {old.address} would pass to {by_address[old.address].manifest}"
-            advice = "Change the names in two steps, through names that neither run uses, with an apply between."
-            yield Finding(rules.UNSAFE_REGENERATION, message, resource.manifest, advice=advice)
-        else:
+    moves = {old: new for text in [*siblings.values(), *previous.values()] for old, new in old_moves(text)}
+    pairs = _pair_up(bundle, own + others, resources)
+    for old, resource in pairs.items():
+        if problem := _obstacle(old, resource, by_address):
+            yield problem
+        elif old.address != resource.address:
             moves[old.address] = resource.address
-    # Terraform refuses a move away from an address that is declared.
-    moves = {old: new for old, new in moves.items() if old not in by_address}
-    for old_address, new_address in sorted(moves.items()):
-        end = new_address
-        for _ in moves:
-            if end not in moves:
-                break
-            end = moves[end]
-        if end in by_address:
-            by_address[end].moves += ((old_address, new_address),)
+    yield from _check_unpaired(bundle, [old for old in own if old not in pairs and old.address not in by_address])
+    _attach(moves, by_address)
+
+
+def _alias(provider: str | None) -> str:
+    return (provider or "").partition(".")[2]
 
 
 def _as_written(identity: Identity) -> Identity:
-    """The identity as the scanner would find it: literal text, or else the HCL that makes it."""
     return Identity(*(part if type(part) is str else quoted(part) for part in identity))
 
 
-def _move(block: scan.TopBlock) -> Iterator[tuple[str, str]]:
-    found = dict(scan.attributes(block.text))
-    if ("from",) in found and ("to",) in found:
-        yield found["from",], found["to",]
+def _spellings(bundle: Bundle, old: OldResource) -> list[Identity]:
+    """tfk8s keeps a meaningless namespace, and leaves a missing one out."""
+    own = old.identity.namespace
+    namespaces = [own, ""] if own else ["default", "", bundle.settings.namespace or ""]
+    return [_as_written(old.identity._replace(namespace=namespace)) for namespace in namespaces]
 
 
-def _old_resource(file: str, block: scan.TopBlock) -> _Old | None:
-    if len(block.header) != 3 or block.header[0] != "resource" or block.header[1] not in _HOLDERS:
-        return None
-    holder = _HOLDERS[block.header[1]]
-    found: dict[tuple[str, ...], str] = {} if holder else {("apiVersion",): "v1", ("kind",): "Secret"}
-    for full_path, value in scan.attributes(block.text):
-        if full_path[: len(holder)] != holder:
-            continue
-        path = full_path[len(holder) :]
-        if {("apiVersion",), ("kind",), ("metadata",)} <= found.keys() and path[:1] != ("metadata",):
-            break  # The rest may be megabytes.
-        found[path] = value
-    api_version, kind, namespace, name = (
-        found.get(path, "") for path in (("apiVersion",), ("kind",), ("metadata", "namespace"), ("metadata", "name"))
-    )
-    return _Old(file, ".".join(block.header[1:]), Identity(group_of(api_version), kind, namespace, name))
+def _pair_up(bundle: Bundle, olds: list[OldResource], resources: Resources) -> dict[OldResource, Resource]:
+    by_identity = {_as_written(resource.identity): resource for resource in resources}
+    pairs = {}
+    for old in olds:
+        if exact := next((identity for identity in _spellings(bundle, old) if identity in by_identity), None):
+            pairs[old] = by_identity.pop(exact)
+    # A variable may stand for the literal that it replaces. If it does not, a move costs nothing.
+    templated = {identity: item for identity, item in by_identity.items() if _is_templated(identity)}
+    for old in (old for old in olds if old not in pairs):
+        candidates = by_identity if _is_templated(old.identity) else templated
+        alike = [identity for identity in candidates if identity in by_identity and _may_be(old.identity, identity)]
+        if len(alike) == 1:
+            pairs[old] = by_identity.pop(alike[0])
+    return pairs
 
 
-def _refusal(old: _Old, manifest: Manifest, problem: str, new: Resource | None) -> Finding:
+def _is_templated(identity: Identity) -> bool:
+    return "var." in identity.namespace + identity.name
+
+
+def _may_be(old: Identity, new: Identity) -> bool:
+    def pattern(part: str) -> str:
+        return re.sub(r"\$\{.*?\}", "*", part.strip('"')) if "${" in part else "*" if "var." in part else part
+
+    globs = [(pattern(before), pattern(after)) for before, after in zip(old[2:], new[2:], strict=True)]
+    return old[:2] == new[:2] and all(fnmatchcase(one, other) or fnmatchcase(other, one) for one, other in globs)
+
+
+def _obstacle(old: OldResource, resource: Resource, by_address: Mapping[str, Resource]) -> Finding | None:
+    manifest = resource.manifest
+    if not old.address.startswith(f"{resource.type}."):
+        return _refusal(old, manifest, f"becomes a {resource.type}, and no move can change a type", resource)
+    if old.api_version != manifest.api_version:
+        return _refusal(old, manifest, f"goes to {manifest.api_version}, for which the provider replaces it", resource)
+    if by_address.get(old.address, resource) is not resource:
+        message = f"its address {old.address} would pass to {by_address[old.address].manifest}"
+        advice = "Change the names in two steps, through names that neither run uses, with an apply between."
+        return Finding(rules.UNSAFE_REGENERATION, message, manifest, advice=advice)
+    return None
+
+
+def _check_unpaired(bundle: Bundle, olds: list[OldResource]) -> Iterator[Finding]:
+    """These resources will be destroyed, which is right only if their objects have left the input."""
+    left_out = bundle.left_out.items()
+    managed = {bundle.identity_of(item): item for item, why in left_out if why.rule is rules.MANAGED_OBJECT}
+    for old in olds:
+        if not (old.identity.kind and old.identity.name):
+            message = f"there is no telling which object {old.address} is, and overwriting the file would destroy it"
+            advice = "Move that block to another file, or delete it and add a moved block for its new address."
+            yield Finding(rules.UNSAFE_REGENERATION, message, at=Place(Source(old.file, "")), advice=advice)
+        elif dropped := next((managed[item] for item in _spellings(bundle, old) if item in managed), None):
+            yield _refusal(old, dropped, "is left out now, since the cluster manages it", None)
+
+
+def _attach(moves: dict[str, str], by_address: Mapping[str, Resource]) -> None:
+    """Each move goes with the resource at the end of its chain."""
+    # Terraform refuses a move away from an address that is declared.
+    moves = {old: new for old, new in moves.items() if old not in by_address}
+    for old, new in sorted(moves.items()):
+        end, seen = new, {old}
+        while end in moves and end not in seen:
+            seen.add(end)
+            end = moves[end]
+        if end in by_address:
+            by_address[end].moves += ((old, new),)
+
+
+def _refusal(old: OldResource, manifest: Manifest, problem: str, new: Resource | None) -> Finding:
     import shlex
 
     steps = [f"terraform state rm {old.address}", f"delete that block from {old.file}", "convert again"]
-    if new:
+    if new and new.type == KUBECTL:
+        steps.append("terraform apply, which takes the live object over")
+    elif new:
         steps.append(f"terraform import {new.address} {shlex.quote(str(import_target(new).get('id', 'ID')))}")
     advice = "To keep the object:" + "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
     if new and new.type == SECRET and old.address.startswith(MANIFEST):

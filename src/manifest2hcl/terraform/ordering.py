@@ -19,7 +19,8 @@ def add_dependencies(bundle: Bundle, resources: Resources) -> None:
         for identity in _needs(bundle, resource):
             if needed := resources.by_identity.get(identity):
                 resource.follow(needed)
-                if needed.manifest.group_kind == CRD:
+                # kubectl_manifest tries an instance again by itself, and its wait can hang on a broken watch.
+                if needed.manifest.group_kind == CRD and needed.type == MANIFEST:
                     needed.wait = _ESTABLISHED
     for treatment in bundle.settings.treatments:
         selectors = [item for item in treatment.depends_on if isinstance(item, Selector)]

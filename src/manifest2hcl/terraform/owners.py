@@ -1,13 +1,14 @@
 """Give each ownerReference an expression for its owner's real uid."""
 
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import Any
 
 from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.findings import Failure, Finding
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.catalog import KindFacts
-from manifest2hcl.model import LIVE_UID, Expression, Identity, dig
+from manifest2hcl.model import LIVE_UID, Expression, Identity, Manifest, dig
 from manifest2hcl.terraform.blocks import provider_attribute, target_attributes
 from manifest2hcl.terraform.names import distinct, usual_name
 from manifest2hcl.terraform.resources import KUBECTL, SECRET, Resource, Resources
@@ -15,12 +16,9 @@ from manifest2hcl.terraform.resources import KUBECTL, SECRET, Resource, Resource
 _OWN_UID = {KUBECTL: "uid", SECRET: "metadata[0].uid"}
 
 
-class Lookup(NamedTuple):
-    block: Block
-    first_child: Resource
-
-
-def look_up_owners(bundle: Bundle, resources: Resources) -> list[Lookup]:
+def look_up_owners(
+    bundle: Bundle, resources: Resources, declared: Collection[tuple[str, ...]]
+) -> list[tuple[Manifest, Block]]:
     """kubernetes_manifest never exposes a uid, so it takes a data source to read one."""
     wanted: dict[Identity, list[tuple[Resource, dict[str, Any]]]] = {}
     for child in resources:
@@ -38,23 +36,26 @@ def look_up_owners(bundle: Bundle, resources: Resources) -> list[Lookup]:
             else:
                 wanted.setdefault(identity, []).append((child, reference))
 
-    # Conversions into one module share a look-up by its name, so the name tells clusters apart.
-    alias = (bundle.settings.provider or "").partition(".")[2]
-    names = distinct([usual_name(*identity[1:], alias) for identity in wanted], list(wanted))
+    names = distinct([usual_name(*identity[1:]) for identity in wanted], list(wanted))
     lookups = []
     for name, (identity, uses) in zip(names, wanted.items(), strict=True):
+        # Another conversion may look up the same owner, in another cluster or after other resources.
+        while ("data", "kubernetes_resource", name) in declared:
+            name += "_again"
         for _, reference in uses:
             # Without tostring(), the plan fails on types while the owner is yet to be created.
             reference["uid"] = Expression.of(f"tostring(data.kubernetes_resource.{name}.object.metadata.uid)")
         first_child, reference = uses[0]
         owner = resources.by_identity.get(identity)
+        # An owner that is not in the input may come from whatever the settings make its child wait for.
+        after = [owner.address] if owner else first_child.given_dependencies
         body = [
             provider_attribute(bundle.settings.provider),
             *target_attributes(reference["apiVersion"], identity),
             _guard(bundle.catalog.lookup(reference["apiVersion"], identity.kind), first_child),
-            {"depends_on": [Expression.of(owner.address)]} if owner else {},
+            {"depends_on": list(map(Expression.of, after))} if after else {},
         ]
-        lookups.append(Lookup(Block("data", ("kubernetes_resource", name), body), first_child))
+        lookups.append((first_child.manifest, Block("data", ("kubernetes_resource", name), body)))
     return lookups
 
 

@@ -37,6 +37,11 @@ class Resource:
     def address(self) -> str:
         return f"{self.type}.{self.name}"
 
+    @property
+    def given_dependencies(self) -> list[str]:
+        """The Terraform addresses that the settings name."""
+        return [item for treatment in self.treatments for item in treatment.depends_on if isinstance(item, str)]
+
     def prerequisites(self) -> Iterator["Resource"]:
         """Everything that must exist before it, however indirectly."""
         seen, queue = set(), [self]
