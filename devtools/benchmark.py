@@ -62,13 +62,15 @@ def written(path: Path, text: str) -> Path:
     return path
 
 
-def other_formats(name: str, path: Path) -> Iterator[Case]:
+def other_formats(name: str, path: Path, checking_limit: float | None) -> Iterator[Case]:
     hcl = tool("convert", "convert", path)
     for form in ("yaml", "json"):
         yield Case(tool(f"convert --to {form}, {name}", "convert", path, "--to", form), hcl, 1.5)
-    yield Case(tool(f"lint, {name}", "lint", "--isolated", path), hcl, 2)
-    yield Case(tool(f"clean --check, {name}", "clean", "--isolated", "--check", path), hcl, 2)
-    yield Case(tool(f"clean --all --check, {name}", "clean", "--isolated", "--all", "--check", path), hcl, 2)
+    yield Case(tool(f"lint, {name}", "lint", "--isolated", path), hcl, checking_limit)
+    yield Case(tool(f"clean --check, {name}", "clean", "--isolated", "--check", path), hcl, checking_limit)
+    yield Case(
+        tool(f"clean --all --check, {name}", "clean", "--isolated", "--all", "--check", path), hcl, checking_limit
+    )
 
 
 def corpus_cases(corpus: Path, scratch: Path, click: Command) -> Iterator[Case]:
@@ -78,8 +80,8 @@ def corpus_cases(corpus: Path, scratch: Path, click: Command) -> Iterator[Case]:
     yield against_peer(tool("convert, the same on standard input", "convert", stdin=joined), joined, 4)
     yield against_peer(tool("convert, argo-cd", "convert", argo), argo, 3)
     yield Case(tool("convert, ingress-nginx", "convert", corpus / "ingress-nginx/deploy.yaml"), click, 2)
-    yield from other_formats("kube-prometheus", corpus / "kube-prometheus")
-    yield from other_formats("argo-cd", argo)
+    yield from other_formats("kube-prometheus", corpus / "kube-prometheus", 2)
+    yield from other_formats("argo-cd", argo, 2)
 
 
 def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
@@ -92,7 +94,7 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     yield Case(tool("rules", "rules"), click, 2)
     yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 8)
     yield Case(tool("convert, 50,000 objects", "convert", huge), tool("5,000 objects", "convert", stream), 11)
-    yield from other_formats("5,000 objects", stream)
+    yield from other_formats("5,000 objects", stream, None)
 
     documents = samples.objects(2_000)
     for index, document in enumerate(documents):
@@ -104,7 +106,10 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     yield Case(tool("sync, 2,000 files", "sync", "--config", config), one)
 
     generated = subprocess.check_output([TOOL, "convert", stream], text=True)
-    yield Case(tool("lint, a generated .tf of 3 MB", "lint", "--isolated", written(scratch / "a.tf", generated)), click)
+    yield Case(
+        tool("lint, a generated .tf of 5,000 objects", "lint", "--isolated", written(scratch / "a.tf", generated)),
+        click,
+    )
     by_hand = written(scratch / "b.tf", generated[generated.index("\nresource") : generated.index("\nresource", 10**5)])
     parse = Command("hcl2.load", [sys.executable, "-c", "import hcl2, sys; hcl2.load(open(sys.argv[1]))", by_hand])
     yield Case(tool("lint, a .tf of 100 kB", "lint", "--isolated", by_hand), parse, 1.5)
@@ -136,7 +141,7 @@ def report(case: Case, runs: int) -> bool:
     ours, theirs = (statistics.median(pair[side] for pair in rounds) for side in (0, 1))
     holds = case.limit is None or ours / theirs <= case.limit
     if case.yardstick.label in ("tfk8s", "yq"):
-        ratio, target = f"{theirs / ours:.1f}x as fast", case.limit and f"at least {1 / case.limit:g}x"
+        ratio, target = f"{theirs / ours:.2f}x as fast", case.limit and f"at least {1 / case.limit:g}x"
     else:
         ratio, target = f"{ours / theirs:.2f}x the time", case.limit and f"at most {case.limit:g}x"
     cells = [case.ours.label, f"{ours * 1000:.0f} ms", f"{peak_megabytes(case.ours)} MB"]

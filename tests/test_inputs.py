@@ -14,7 +14,7 @@ from devtools import samples
 from manifest2hcl import limits
 from manifest2hcl.files.load import load
 from manifest2hcl.findings import Failure
-from tests.support import TOOL, doc, refusal, run, write
+from tests.support import TOOL, doc, found_rules, refusal, run, write
 
 
 def names(result):
@@ -153,3 +153,9 @@ def test_links_are_followed_and_a_loop_is_refused(tmp_path):
     assert names(run("convert", tmp_path / "in")) == ["pod_a", "pod_b"]
     (tmp_path / "elsewhere/back").symlink_to("../in")
     assert "makes a loop" in run("convert", tmp_path / "in").stderr
+
+
+@pytest.mark.parametrize("depth", [150, 10**6])
+def test_deep_terraform_is_refused(depth):
+    text = f'resource "kubernetes_manifest" "a" {{\n  manifest = {"[" * depth}{"]" * depth}\n}}\n'
+    assert found_rules(text, name="a.tf") == ["over-limit"]

@@ -111,6 +111,10 @@ def with_console(command: Callable[..., int]) -> Callable[..., int]:
             return command(console, **options)
         except Failure as failure:
             console.notify(failure.findings)
-            return cli.FAILED
+        except BrokenPipeError:
+            raise
+        except OSError as error:  # Such as an output folder that cannot be listed.
+            console.notify([unreadable(str(error.filename or "."), str(error.strerror))])
+        return cli.FAILED
 
     return wrapper

@@ -5,7 +5,8 @@ import click
 from manifest2hcl import cli, parallel
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.jobs.convert import Job, plan
+from manifest2hcl.jobs.convert import plan
+from manifest2hcl.jobs.job import Job
 from manifest2hcl.settings import settings_from
 
 _INPUT = click.Path(allow_dash=True, readable=False)

@@ -14,7 +14,7 @@ Pieces = list[bytes]
 
 
 class _Layout(NamedTuple):
-    write: Callable[[Any], str]
+    write: Callable[[Any], bytes]
     opening: str
     separator: str
     closing: str = ""
@@ -49,21 +49,21 @@ class Emitter(NamedTuple):
         if form == "yaml":
             from manifest2hcl.emit.yaml import write_yaml
 
-            return _Layout(write_yaml, self.banner, "---\n")
+            return _Layout(lambda body: write_yaml(body).encode(), self.banner, "---\n")
         if form == "json":
             from manifest2hcl.emit.json import write_json
 
-            return _Layout(lambda body: "  " + write_json(body, "  "), headers.JSON_OPENING, ",\n", "\n]}\n")
+            return _Layout(lambda body: b"  " + write_json(body, "  ").encode(), headers.JSON_OPENING, ",\n", "\n]}\n")
         # Bare maps get no header, since they are pasted into expressions.
-        return _Layout(write_value, "", "\n\n", "\n")
+        return _Layout(lambda body: write_value(body).encode(), "", "\n\n", "\n")
 
     def _grouped(
-        self, items: Sequence[tuple[Manifest, Any]], write: Callable[[Any], str]
+        self, items: Sequence[tuple[Manifest, Any]], write: Callable[[Any], bytes]
     ) -> dict[str, list[tuple[Any, bytes]]]:
         sharers = Counter(manifest.document for manifest, _ in items)
         # Writing takes about a third of the time that reading the same text did.
         sizes = [len(manifest.document.span) // sharers[manifest.document] // 3 for manifest, _ in items]
-        texts = parallel.spread(lambda item: write(item[1]).encode(), items, sizes, self.processes)
+        texts = parallel.spread(lambda item: write(item[1]), items, sizes, self.processes)
         groups: dict[str, list[tuple[Any, bytes]]] = {}
         for (manifest, item), text in zip(items, texts, strict=True):
             groups.setdefault(self.file_of(manifest.document.source), []).append((item, text))

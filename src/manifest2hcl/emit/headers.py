@@ -11,7 +11,7 @@ JSON_OPENING = '{"apiVersion": "v1", "kind": "List", "items": [\n'
 _KUBECTL_NEED = "alekc/kubectl >= 2.1"
 KUBECTL_REQUIREMENT = write_block(
     Block("terraform", (), [Block("required_providers", (), [{"kubectl": {"source": "alekc/kubectl"}}])])
-)
+).decode()
 
 
 def banner(conversion: str | None) -> str:

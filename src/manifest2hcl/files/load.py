@@ -8,6 +8,7 @@ from typing import IO
 
 from manifest2hcl import limits, rules
 from manifest2hcl.files.find import is_url, unreadable
+from manifest2hcl.files.write import existing_bytes
 from manifest2hcl.findings import Failure, Finding, Place
 from manifest2hcl.model import Source
 
@@ -34,6 +35,14 @@ def load(path: str) -> Source:
             return from_stream(path, file, os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise Failure(unreadable(path, f"cannot read the file: {error.strerror}")) from None
+
+
+def existing_text(path: str) -> str:
+    """Of an earlier output or its neighbour. Empty if there is no such file, or it is not text."""
+    try:
+        return decode(path, existing_bytes(path) or b"").text
+    except Failure:
+        return ""
 
 
 def from_stream(name: str, stream: IO[bytes], size: int = 0) -> Source:

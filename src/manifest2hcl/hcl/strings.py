@@ -13,10 +13,17 @@ _UNINDENTED_LINE = re.compile(r"\n[^ \t\n]")
 _START_OF_TEXT_LINE = re.compile(r"\n(?=[ \t]*[^ \t\n])")
 
 
+# CRDs embed the same types again and again, so most of their text repeats.
+@lru_cache(maxsize=4096, typed=True)
+def literal(text: str, indent: str) -> str:
+    """The most readable form that is exact, for a value on a line indented by `indent`."""
+    return ("\n" in text and _heredoc(text, indent)) or quoted(text)
+
+
 def quoted(text: str) -> str:
     if type(text) is Expression:
         return text.code or f'"{_template(text.parts, in_quotes=True)}"'
-    return f'"{text if text.isalnum() else _inert(_escaped(text))}"'
+    return f'"{_inert(_escaped(text))}"'
 
 
 @lru_cache(maxsize=8192, typed=True)
@@ -29,8 +36,8 @@ def key(name: str) -> str:
     return "".join(char if char.isascii() or _stands_alone(char) else _code_point(char) for char in quoted(name))
 
 
-def heredoc(text: str, indent: str) -> str | None:
-    """A heredoc that starts on a line indented by `indent`, or None if none can be exact."""
+def _heredoc(text: str, indent: str) -> str | None:
+    """None if no heredoc can be exact."""
     if text.isspace() or not text.replace("\n", " ").replace("\t", " ").isprintable():
         return None
     is_ended = text[-1] == "\n"
@@ -55,9 +62,9 @@ def _template(parts: tuple[str, ...], *, in_quotes: bool) -> str:
     pieces = []
     for text, code in zip(parts[::2], [*parts[1::2], None], strict=True):
         # A `$` right before `${` would turn it into an escape.
-        literal = text.rstrip("$") if code else text
-        pieces.append(_inert(_escaped(literal) if in_quotes else literal))
-        pieces += [f'${{"{text[len(literal) :]}"}}'] if literal != text else []
+        plain = text.rstrip("$") if code else text
+        pieces.append(_inert(_escaped(plain) if in_quotes else plain))
+        pieces += [f'${{"{text[len(plain) :]}"}}'] if plain != text else []
         # terraform fmt would put odd spaces between `${` and a sign or a brace.
         pieces += [f"${{({code})}}" if code[0] in "-{" or code[-1] == "}" else f"${{{code}}}"] if code else []
     return "".join(pieces)

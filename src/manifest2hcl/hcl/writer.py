@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from manifest2hcl.hcl.strings import heredoc, key, quoted
+from manifest2hcl.hcl.strings import key, literal, quoted
 
 _INLINE_LIST_WIDTH = 80
 
@@ -21,10 +21,11 @@ class Block(NamedTuple):
     body: Sequence["dict[str, Any] | Block"]
 
 
-def write_block(block: Block) -> str:
+def write_block(block: Block) -> bytes:
     out: list[str] = []
     _block(block, "", out)
-    return "".join(out)
+    # One curly quote would make a string of the whole block twice as wide, and slow to encode.
+    return b"".join(["".join(out[start : start + 128]).encode() for start in range(0, len(out), 128)])
 
 
 def write_value(value: Any, indent: str = "") -> str:
@@ -50,8 +51,9 @@ def _attributes(attributes: dict[str, Any], indent: str, out: list[str]) -> None
     run: list[tuple[str, str]] = []
     width = 0
     for name, value in attributes.items():
-        name, is_mapping = key(name), type(value) is dict and value
-        if not is_mapping and (text := _leaf(value, indent)) and not (text[-1] == ")" and "\n" in text):
+        name, kind = key(name), type(value)
+        text = literal(value, indent) if kind is str else None if kind is dict and value else _leaf(value, indent)
+        if text and not (text[-1] == ")" and "\n" in text):
             run.append((name, text))
             if len(name) > width:
                 width = len(name)
@@ -59,7 +61,7 @@ def _attributes(attributes: dict[str, Any], indent: str, out: list[str]) -> None
         for earlier, written in run:
             out.append(f"{indent}{earlier.ljust(width)} = {written}\n")
         run, width = [], 0
-        if is_mapping:
+        if kind is dict:
             out.append(f"{indent}{name} = {{\n")
             _attributes(value, indent + "  ", out)
             out.append(f"{indent}}}\n")
@@ -97,7 +99,7 @@ def _value(value: Any, indent: str, out: list[str]) -> None:
 def _leaf(value: Any, indent: str) -> str | None:
     """The text of anything but a collection that needs lines of its own."""
     if isinstance(value, str):
-        return ("\n" in value and heredoc(value, indent)) or quoted(value)
+        return literal(value, indent)
     kind = type(value)
     if kind is bool:
         return "true" if value else "false"

@@ -1,4 +1,4 @@
-"""One conversion: load its inputs, look at what is on disk, and work out what would change."""
+"""Work out which files a conversion would change, given what is on disk."""
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -6,32 +6,15 @@ from typing import NamedTuple
 
 from manifest2hcl import pipeline, rules
 from manifest2hcl.emit import headers
-from manifest2hcl.files.find import MANIFEST_SUFFIXES, Found, find_files
-from manifest2hcl.files.load import ReadStdin, decode, load_all
+from manifest2hcl.files.find import find_files
+from manifest2hcl.files.load import ReadStdin, existing_text
 from manifest2hcl.files.write import Change, existing_bytes, unsafe
-from manifest2hcl.findings import Failure, Finding
+from manifest2hcl.findings import Finding
+from manifest2hcl.jobs.inputs import load_inputs
+from manifest2hcl.jobs.job import Job
 from manifest2hcl.jobs.layout import EXTENSIONS, is_override, output_paths
-from manifest2hcl.model import TERRAFORM_SUFFIXES, Source
-from manifest2hcl.settings import Settings
+from manifest2hcl.model import TERRAFORM_SUFFIXES
 from manifest2hcl.terraform.module import Folder
-
-
-class Job(NamedTuple):
-    settings: Settings
-    inputs: Sequence[str]
-    patches: Sequence[str] = ()
-    crds: Sequence[str] = ()
-    # With neither, the text is for standard output.
-    output: str | None = None
-    out_dir: str | None = None
-    # Set by `sync`, which also removes the files that this conversion no longer makes.
-    name: str | None = None
-    # The names of the other conversions that run with it.
-    siblings: Sequence[str] = ()
-
-    @property
-    def folder(self) -> str:
-        return self.out_dir or os.path.dirname(self.output or "")
 
 
 class Plan(NamedTuple):
@@ -43,7 +26,7 @@ class Plan(NamedTuple):
 
 def plan(job: Job, read_stdin: ReadStdin, processes: int, pending: Mapping[str, str] = {}) -> Plan:
     """`pending` holds, by absolute path, what sibling conversions are about to write."""
-    inputs, relatives = _load(job, read_stdin)
+    inputs, relatives = load_inputs(job, read_stdin)
     job = job._replace(
         output=job.output and os.path.normpath(job.output), out_dir=job.out_dir and os.path.normpath(job.out_dir)
     )
@@ -58,7 +41,7 @@ def plan(job: Job, read_stdin: ReadStdin, processes: int, pending: Mapping[str, 
         output = pipeline.convert(inputs, job.settings, pipeline.Destination(), processes)
         return Plan([], output.files["-"], [*output.findings, *_provider_notice(output.files["-"])])
 
-    on_disk = {path: _text(path) for path in {*paths, *_folder_files(job)}}
+    on_disk = {path: existing_text(path) for path in {*paths, *_folder_files(job)}}
     own = {
         path: text
         for path, text in on_disk.items()
@@ -72,45 +55,12 @@ def plan(job: Job, read_stdin: ReadStdin, processes: int, pending: Mapping[str, 
     sources = {os.path.realpath(source.name) for group in inputs[:3] for source in group}
     changes = [_change(job, path, text, sources) for path, text in texts.items()]
     gone = own.keys() - texts.keys()
-    if job.name and headers.is_from(job.name, _text(override := _override_path(job))) and override not in texts:
+    if job.name and headers.is_from(job.name, existing_text(override := _override_path(job))) and override not in texts:
         gone.add(override)
     # Only `sync` removes files. For `convert` these belong to inputs that give no object any more.
     emptied = None if job.name else headers.empty_file(job.settings.to).encode()
     changes += [Change(path, existing_bytes(path), emptied) for path in sorted(gone)]
     return Plan(changes, [], output.findings)
-
-
-def _load(job: Job, read_stdin: ReadStdin) -> tuple[pipeline.Inputs, dict[Source, str | None]]:
-    problems: list[Finding] = []
-    relatives: dict[Source, str | None] = {}
-    groups = []
-    patch_paths = {os.path.realpath(found.path) for found in find_files(job.patches, MANIFEST_SUFFIXES, [])}
-    for paths, left_out in ((job.inputs, patch_paths), (job.patches, ()), (job.crds, ())):
-        files = [found for found in find_files(paths, MANIFEST_SUFFIXES, problems) if _is_input(job, found, left_out)]
-        sources = load_all([found.path for found in files], read_stdin, problems)
-        groups.append(list(sources.values()))
-        if paths and not files and not problems:
-            problems.append(Finding(rules.NO_OBJECTS, f"there is no .yaml, .yml or .json file in {', '.join(paths)}"))
-        if len(groups) < 3:
-            relatives |= {sources[found.path]: found.relative for found in files if found.path in sources}
-    return pipeline.Inputs(groups[0], groups[1], groups[2], problems), relatives
-
-
-def _is_input(job: Job, found: Found, patch_paths: Collection[str]) -> bool:
-    """A folder may also hold the patches, or the output of the last run."""
-    if found.relative is None or not (patch_paths or job.settings.to != "hcl"):
-        return True
-    path = os.path.realpath(found.path)
-    target = os.path.realpath(job.output or job.out_dir or os.devnull)
-    is_output = f"{path}{os.sep}".startswith(target + os.sep) and headers.is_generated(_text(path))
-    return path not in patch_paths and not is_output
-
-
-def _text(path: str) -> str:
-    try:
-        return decode(path, existing_bytes(path) or b"").text
-    except Failure:
-        return ""
 
 
 def _folder_files(job: Job) -> Iterator[str]:
@@ -161,6 +111,6 @@ def _change(job: Job, path: str, new: bytes, sources: Collection[str]) -> Change
     if path != job.output:
         if not real.startswith(os.path.join(os.path.realpath(job.folder), "")):
             raise unsafe(path, "this is a link to somewhere outside the output folder")
-        if old and not headers.is_generated(_text(path)):
+        if old and not headers.is_generated(existing_text(path)):
             raise unsafe(path, "this file was not generated by manifest2hcl, so it is not overwritten")
     return Change(path, old, new)

@@ -7,7 +7,8 @@ from manifest2hcl.config.file import Config
 from manifest2hcl.files.load import ReadStdin
 from manifest2hcl.files.write import unsafe
 from manifest2hcl.findings import Failure, Finding
-from manifest2hcl.jobs.convert import Job, Plan, plan
+from manifest2hcl.jobs.convert import Plan, plan
+from manifest2hcl.jobs.job import Job
 
 
 def plan_sync(config: Config, read_stdin: ReadStdin, processes: int) -> Plan:

@@ -25,6 +25,9 @@ def read_terraform(source: Source) -> Reading:
         message = f"the file is larger than the limit of {limits.MAX_TERRAFORM_BYTES >> 20} MiB for Terraform files"
         return Reading(source, [], Finding(rules.OVER_LIMIT, message, at=Place(source)))
     try:
+        # The parser would take long to get to the end of it.
+        if tower := re.search(rf'(?:[\[{{(]\s*(?:"?\w+"?\s*=\s*)?){{{2 * limits.MAX_DEPTH}}}', source.text):
+            raise too_deep(tower.start())
         blocks = _parts(hcl2.parses_to_tree(_parsable(source.text)).children[0], "block")
         return Reading(source, [(_document(source, block), []) for block in blocks if _is_manifest(source, block)])
     except LarkError as error:

@@ -53,6 +53,7 @@ class _Reader:
         self.remarks: list[Remark] = []
         # Scalars known to be text however they are quoted. Sharing one copy of each also saves memory.
         self.texts: dict[str, str] = {}
+        self.quoted_texts: dict[str, str] = {}
 
     def documents(self) -> list[Parsed]:
         found = []
@@ -104,7 +105,7 @@ class _Reader:
             if type(event) is ScalarEvent:
                 value: Any = known_text(event.value)
                 if value is None or event.anchor or event.ctag:
-                    value = self.value(event, depth)
+                    value = self.value(event, depth) if event.anchor else self.scalar(event)
             elif type(event) is MappingStartEvent and not event.anchor and depth < limits.MAX_DEPTH:
                 value = self.mapping(depth + 1)
             else:
@@ -119,7 +120,7 @@ class _Reader:
         text = event.value
         if event.ctag is None:
             if event.style:
-                return text
+                return self.quoted_texts.setdefault(text, text)
             if text not in scalars.WORDS and text[0] not in scalars.NUMBER_STARTS and text != "<<":
                 self.texts[text] = text
                 return text
