@@ -8,6 +8,7 @@ and ingress-nginx/deploy.yaml; without it, only the generated inputs are timed.
 
 import argparse
 import compileall
+import math
 import os
 import shutil
 import statistics
@@ -39,6 +40,7 @@ class Case(NamedTuple):
     yardstick: Command
     # The most that our time may be, as a multiple of the yardstick's.
     limit: float | None = None
+    most_megabytes: float | None = None
 
 
 def tool(label: str, *arguments: str | Path, stdin: Path | None = None) -> Command:
@@ -51,9 +53,9 @@ def peer(file: Path) -> Command:
     return Command("yq", [stack.home() / "programs/bin/yq", "-o", "json", file])
 
 
-def against_peer(ours: Command, file: Path, times_as_fast: float | None = None) -> Case:
+def against_peer(ours: Command, file: Path, times_as_fast: float) -> Case:
     yardstick = peer(file)
-    return Case(ours, yardstick, 1 / times_as_fast if times_as_fast and yardstick.label == "tfk8s" else None)
+    return Case(ours, yardstick, 1 / times_as_fast if yardstick.label == "tfk8s" else None, 100)
 
 
 def written(path: Path, text: str) -> Path:
@@ -93,7 +95,12 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     yield Case(tool("clean, one small file", "clean", "--isolated", small), click, 2)
     yield Case(tool("rules", "rules"), click, 2)
     yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 8)
-    yield Case(tool("convert, 50,000 objects", "convert", huge), tool("5,000 objects", "convert", stream), 11)
+    yield Case(
+        tool("convert, 50,000 objects", "convert", huge),
+        tool("5,000 objects", "convert", stream),
+        11,
+        50 + 12 * huge.stat().st_size / 10**6,
+    )
     yield from other_formats("5,000 objects", stream, None)
 
     documents = samples.objects(2_000)
@@ -139,13 +146,15 @@ def report(case: Case, runs: int) -> bool:
     # The two take turns, so that a busy moment hits both. The first round only warms the caches.
     rounds = [(seconds(case.ours), seconds(case.yardstick)) for _ in range(runs + 1)][1:]
     ours, theirs = (statistics.median(pair[side] for pair in rounds) for side in (0, 1))
-    holds = case.limit is None or ours / theirs <= case.limit
+    megabytes = peak_megabytes(case.ours)
+    holds = ours / theirs <= (case.limit or math.inf) and megabytes <= (case.most_megabytes or math.inf)
     if case.yardstick.label in ("tfk8s", "yq"):
         ratio, target = f"{theirs / ours:.2f}x as fast", case.limit and f"at least {1 / case.limit:g}x"
     else:
         ratio, target = f"{ours / theirs:.2f}x the time", case.limit and f"at most {case.limit:g}x"
-    cells = [case.ours.label, f"{ours * 1000:.0f} ms", f"{peak_megabytes(case.ours)} MB"]
-    cells += [f"{case.yardstick.label}, {theirs * 1000:.0f} ms", ratio, f"{target or ''}{'' if holds else ', missed'}"]
+    cells = [case.ours.label, f"{ours * 1000:.0f} ms", f"{megabytes} MB"]
+    target = "; ".join(filter(None, [target, case.most_megabytes and f"at most {case.most_megabytes:.0f} MB"]))
+    cells += [f"{case.yardstick.label}, {theirs * 1000:.0f} ms", ratio, f"{target}{'' if holds else ', missed'}"]
     print(f"| {' | '.join(cells)} |", flush=True)
     return holds
 

@@ -63,8 +63,8 @@ class Finding(NamedTuple):
 
     @property
     def is_fixable(self) -> bool:
-        # What the reader finds is mended by respelling, and so carries no edit.
-        return self.rule.fixable and bool(self.edit or self.at)
+        # What the reader finds is mended by respelling, and so has neither a path nor an edit.
+        return self.rule.fixable and bool(self.edit or not self.path)
 
     @property
     def source(self) -> Source | None:

@@ -42,7 +42,7 @@ def lint(sources: Sequence[Source], crds: Sequence[Source], settings: Settings, 
         findings += run_passes(bundle, lambda _: True)
         findings += check_resources(bundle)
     reported = [finding for finding in findings if finding.message and _is_reported(finding, settings)]
-    return sorted(reported, key=_order)
+    return _in_source_order(reported)
 
 
 def clean(
@@ -76,9 +76,17 @@ def clean(
     return Cleaned(texts, [fix for fix in fixes if fix.message and fix.source in texts], problems)
 
 
-def _order(finding: Finding) -> tuple[str, int]:
-    place = finding.place
-    return (place.source.name, place.offset or 0) if place else ("", 0)
+def _in_source_order(findings: list[Finding]) -> list[Finding]:
+    """Each finding gets its place for good, one document at a time."""
+    by_document: dict[Document | None, list[Finding]] = {}
+    for finding in findings:
+        by_document.setdefault(finding.manifest.document if finding.manifest else None, []).append(finding)
+    placed: list[Finding] = []
+    for document, group in by_document.items():
+        placed += [finding._replace(at=finding.place) for finding in group]
+        if document:
+            document.forget_positions()
+    return sorted(placed, key=lambda item: (item.at.source.name, item.at.offset or 0) if item.at else ("", 0))
 
 
 def _may_hold_object(source: Source) -> bool:

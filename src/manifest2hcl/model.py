@@ -125,6 +125,10 @@ class Document:
         """Positions cost a second parse, so they wait until someone asks."""
         return self._outline(self)
 
+    def forget_positions(self) -> None:
+        """They take several times the memory of the values."""
+        self.__dict__.pop("root", None)
+
     def trail(self, path: Path) -> Iterator[Node]:
         """The nodes from the root along `path`, for as far as they were written."""
         node: Node | None = self.root

@@ -18,6 +18,7 @@ def rewrite(reading: Reading, edited: Mapping[Document, bool], processes: int = 
     for document in documents:
         if document in edited:
             Differ(text, respell=edited[document]).visit(document.root, document.value)
+            document.forget_positions()
     result = text.result()
     if source.is_terraform and align(source.text) == source.text:
         result = align(result)  # A file that `terraform fmt` left alone should stay that way.
