@@ -60,6 +60,11 @@ def test_yaml_edits(before, after):
     assert cleaned(HEAD + before) == HEAD + after
 
 
+def test_an_element_is_removed_from_behind_an_empty_one():
+    text = doc("Widget", "spec:\n- {}\n- null", metadata="namespace: b")
+    assert cleaned(text) == text.replace("- null\n", "")
+
+
 def test_json_edits():
     before = JSON_HEAD + '  "metadata": {\n    "name": "a"\n  },\n  "status": {\n    "a": 1\n  }\n}'
     assert (

@@ -76,7 +76,7 @@ class Text:
     def remove_lines(self, member: Node, end: int, above: Node | None = None) -> None:
         """Remove a member that has its lines to itself. Its comments stay. `above` is the last member that stays."""
         stop, margin = self.next_line(end), self.margin(member.lead)
-        last = list(_scalars(above))[-1] if above else None
+        last = [None, *_scalars(above)][-1] if above else None
         if last and (header := re.compile(r"(?:[&!]\S*\s+)*[|>]\d?(\+?)").match(self.text, last.start, last.end)):
             # A block scalar would take in the deeper comments that follow, and with `+` the blank lines too.
             blank = r"[ \r]*\n"
