@@ -35,6 +35,10 @@ class Cluster:
         """The object, or None if there is none."""
         return json.loads(self.kubectl("get", "--ignore-not-found", "-o=json", *arguments) or "null")
 
+    def wait_for_crds(self) -> None:
+        """`kubectl wait` fails outright on a CRD that has no conditions yet."""
+        wait_until(lambda: all(_is_established(crd) for crd in self.get("crds")["items"]))
+
     def request(self, path: str, body: Any = None) -> tuple[int, Any]:
         """GET, or POST a body. Far quicker than kubectl for thousands of dry runs."""
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -118,6 +122,10 @@ def wait_until(condition: Callable[[], object], seconds: float = 90) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError(f"still waiting after {seconds} s")
         time.sleep(0.3)
+
+
+def _is_established(crd: Any) -> bool:
+    return any((item["type"], item["status"]) == ("Established", "True") for item in crd["status"]["conditions"] or ())
 
 
 def _free_port() -> int:

@@ -28,7 +28,7 @@ def test_the_cases_end_up_as_kubectl_would_leave_them(new_module, empty_cluster,
     with running_cluster(tmp_path, *WITHOUT_ACCOUNTS) as reference:
         for is_last in (False, True):
             reference.kubectl("apply", "--server-side", *(f"--filename={path}" for path in paths), check=is_last)
-            reference.kubectl("wait", "--for=condition=Established", "crd", "--all")
+            reference.wait_for_crds()
         expected = stored(reference, *paths)
 
     module = new_module(empty_cluster)
@@ -258,7 +258,7 @@ def test_an_exported_pod_keeps_its_token_volume_and_so_applies(module, cluster, 
 
 def test_an_owner_whose_crd_hides_its_uid_fails_with_the_remedy(module, cluster, namespace):
     cluster.kubectl("apply", "-f", "-", stdin=crd(group="hidden.example"))
-    cluster.kubectl("wait", "--for=condition=Established", "crd/widgets.hidden.example")
+    cluster.wait_for_crds()
     cluster.kubectl("apply", "-n", namespace, "-f", "-", stdin=doc("Widget", api_version="hidden.example/v1"))
     module.convert("-n", namespace, "--owner=Widget.v1.hidden.example/a", stdin=doc("ConfigMap"))
     assert "--owner-uid" in module.attempt("plan").stdout
@@ -267,6 +267,7 @@ def test_an_owner_whose_crd_hides_its_uid_fails_with_the_remedy(module, cluster,
 @pytest.mark.parametrize("rule", BROKEN)
 def test_what_lint_calls_an_error_does_fail_or_drift(module, cluster, rule):
     cluster.kubectl("apply", "-f", "-", stdin=WIDGET_CRD)
+    cluster.wait_for_crds()
     module.write(as_written(BROKEN[rule]))
     if rule == "scalar-type":  # Worse than failing: it applies, with other digits.
         module.settle()

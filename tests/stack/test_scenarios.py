@@ -66,7 +66,7 @@ def test_a_secret_owned_by_an_existing_custom_resource(module, cluster, namespac
         "-",
         stdin=crd(group="owner.example", root="{type: object, properties: {metadata: {type: object}}}"),
     )
-    cluster.kubectl("wait", "--for=condition=Established", "crd/widgets.owner.example")
+    cluster.wait_for_crds()
     cluster.kubectl(
         "apply", "-n", namespace, "-f", "-", stdin=doc("Widget", name="demo", api_version="owner.example/v1")
     )
