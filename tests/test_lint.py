@@ -42,6 +42,7 @@ def test_what_convert_mends_is_only_a_warning_in_yaml(rule):
         (doc("Job", "spec: {ttlSecondsAfterFinished: 0}", metadata=HERE), "a.yaml", "self-deleting-job"),
         (doc("Pod", metadata=f"{HERE}, annotations: {{helm.sh/hook: test}}"), "a.yaml", "helm-hook"),
         (doc("Widget", "spec: 0644", metadata=HERE), "a.yaml", "ambiguous-scalar"),
+        (doc("\uff30od", metadata=HERE), "a.yaml", "unknown-kind"),
         (doc("Configmap", metadata=HERE), "a.yaml", "unknown-kind"),
         (doc("Namespace", name="kube-system"), "a.yaml", "existing-object"),
         (doc("ConfigMap", "data:\n  a: !b c", metadata=HERE), "a.yaml", "ignored-tag"),

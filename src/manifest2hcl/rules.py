@@ -247,7 +247,7 @@ REMOVED_API = _rule(
 UNKNOWN_KIND = _rule(
     "unknown-kind",
     _SURPRISING,
-    "A built-in API group has no such kind, but one that is spelled much like it.",
+    "The kind cannot exist, or its built-in API group has only one that is spelled much like it.",
     "Check the spelling and the capitals.",
 )
 GENERATE_NAME = _rule(

@@ -48,6 +48,8 @@ def _unserved(manifest: Manifest, facts: KindFacts) -> Finding | None:
 
 
 def _misspelled(manifest: Manifest, facts: KindFacts) -> Finding | None:
+    if not (manifest.kind.isascii() and manifest.kind.replace("-", "").isalnum()):
+        return Finding(rules.UNKNOWN_KIND, "a kind can hold only ASCII letters, digits and '-'", manifest, ("kind",))
     known = [] if facts.built_in or facts.crd else [kind for group, kind in table.kinds() if group == manifest.group]
     if not known or not (advice := did_you_mean(manifest.kind, known, likeness=0.85)):
         return None
