@@ -8,7 +8,7 @@ import pytest
 
 from manifest2hcl.model import Source
 from manifest2hcl.report.diff import unified_diff
-from tests.support import FIXTURES, UID, doc, fixture, run, write
+from tests.support import FIXTURES, UID, as_written, doc, fixture, run, write
 
 
 @pytest.fixture
@@ -203,3 +203,13 @@ def test_a_diff_turns_the_old_text_into_the_new(tmp_path, seed):
     write(tmp_path, {"it": "".join(old)})
     subprocess.run(["git", "apply"], input=diff, text=True, cwd=tmp_path, check=True)
     assert (tmp_path / "it").read_text() == "".join(new)
+
+
+def test_a_literal_name_that_looks_like_a_variable_is_not_one(convert, tmp_path):
+    convert(doc("Pod", name="var.a"))
+    assert convert(doc("Pod", name="b")).returncode == 0 and moves(tmp_path / "out.tf") == []
+
+
+def test_a_hand_written_resource_with_a_computed_name_is_protected(convert, tmp_path):
+    write(tmp_path, {"out.tf": as_written(doc("Pod", name="mine")).replace('"mine"', "local.name")})
+    assert "no telling which object" in convert(doc("Pod") + doc("Pod", name="b")).stderr

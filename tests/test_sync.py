@@ -118,3 +118,13 @@ def test_each_conversion_looks_its_owner_up_for_itself(tmp_path):
     ]
     lookups = [(tmp_path / f"{name}.tf").read_text().split("\nresource")[0].split("\ndata ")[1] for name in "ab"]
     assert lookups[0] != lookups[1] and all("[kubernetes_manifest.configmap_a]" in lookup for lookup in lookups)
+
+
+def test_a_new_templated_object_is_not_moved_from_a_sibling_that_keeps_its_own(tmp_path):
+    write(
+        tmp_path,
+        {"a.yaml": doc("Pod", metadata="namespace: shop"), "b.yaml": doc("Pod", metadata="namespace: '${ns}'")},
+    )
+    sync(tmp_path, a={"inputs": ["a.yaml"]})
+    assert sync(tmp_path, a={"inputs": ["a.yaml"]}, b={"inputs": ["b.yaml"], "vars": ["ns"]}).returncode == 1
+    assert "moved" not in (tmp_path / "b.tf").read_text()

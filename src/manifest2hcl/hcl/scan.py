@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from manifest2hcl.hcl.literals import read_quoted
+from manifest2hcl.model import Expression
 
 _START = r'\n(?:([a-z]+)((?:[ \t]+"?[\w-]+"?)*)[ \t]*)?\{'
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -31,7 +32,7 @@ def top_blocks(text: str) -> Iterator[TopBlock]:
 
 
 def attributes(block: str) -> Iterator[tuple[tuple[str, ...], str]]:
-    """The path, by indentation, and the value of each one-line attribute. A plain string loses its quotes."""
+    """The path, by indentation, and the value of each one-line attribute. All but plain text is an Expression."""
     open_keys: list[tuple[int, str]] = []
     position, lines = 0, re.compile(_LINE)
     while line := lines.search(block, position):
@@ -47,7 +48,7 @@ def attributes(block: str) -> Iterator[tuple[tuple[str, ...], str]]:
 def _with_members(path: tuple[str, ...], value: str) -> Iterator[tuple[tuple[str, ...], str]]:
     literal = re.match(rf"{_STRING}(?=\s*(?:,|#|//|$))", value)
     text = read_quoted(literal[0]) if literal else None
-    yield path, value if text is None else text
+    yield path, Expression.of(value) if text is None else text
     if value.startswith("{"):
         # An object on one line. What is nested deeper in it is of no interest.
         flat = re.sub(rf"({_STRING})|\{{[^{{}}]*\}}", lambda found: found[1] or "", value[1:])

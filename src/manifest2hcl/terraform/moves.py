@@ -8,7 +8,7 @@ from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.findings import Finding, Place
 from manifest2hcl.hcl.strings import quoted
-from manifest2hcl.model import Identity, Manifest, Source
+from manifest2hcl.model import Expression, Identity, Manifest, Source
 from manifest2hcl.terraform.blocks import import_target
 from manifest2hcl.terraform.previous import OldResource, old_moves, old_resources
 from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, SECRET, Resource, Resources
@@ -27,7 +27,7 @@ def add_moves(
     ]
     by_address = {resource.address: resource for resource in resources}
     moves = {old: new for text in [*siblings.values(), *previous.values()] for old, new in old_moves(text)}
-    pairs = _pair_up(bundle, own + others, resources)
+    pairs = _pair_up(bundle, own, others, resources)
     for old, resource in pairs.items():
         if problem := _obstacle(old, resource, by_address):
             yield problem
@@ -42,7 +42,7 @@ def _alias(provider: str | None) -> str:
 
 
 def _as_written(identity: Identity) -> Identity:
-    return Identity(*(part if type(part) is str else quoted(part) for part in identity))
+    return Identity(*(part if type(part) is str else Expression.of(quoted(part)) for part in identity))
 
 
 def _spellings(bundle: Bundle, old: OldResource) -> list[Identity]:
@@ -52,15 +52,18 @@ def _spellings(bundle: Bundle, old: OldResource) -> list[Identity]:
     return [_as_written(old.identity._replace(namespace=namespace)) for namespace in namespaces]
 
 
-def _pair_up(bundle: Bundle, olds: list[OldResource], resources: Resources) -> dict[OldResource, Resource]:
+def _pair_up(
+    bundle: Bundle, own: list[OldResource], others: list[OldResource], resources: Resources
+) -> dict[OldResource, Resource]:
     by_identity = {_as_written(resource.identity): resource for resource in resources}
     pairs = {}
-    for old in olds:
+    for old in own + others:
         if exact := next((identity for identity in _spellings(bundle, old) if identity in by_identity), None):
             pairs[old] = by_identity.pop(exact)
-    # A variable may stand for the literal that it replaces. If it does not, a move costs nothing.
+    # A variable may stand for the literal that it replaces. If it does not, a move costs nothing,
+    # unless it is from a sibling's resource, which may well stay.
     templated = {identity: item for identity, item in by_identity.items() if _is_templated(identity)}
-    for old in (old for old in olds if old not in pairs):
+    for old in (old for old in own if old not in pairs):
         candidates = by_identity if _is_templated(old.identity) else templated
         alike = [identity for identity in candidates if identity in by_identity and _may_be(old.identity, identity)]
         if len(alike) == 1:
@@ -69,12 +72,15 @@ def _pair_up(bundle: Bundle, olds: list[OldResource], resources: Resources) -> d
 
 
 def _is_templated(identity: Identity) -> bool:
-    return "var." in identity.namespace + identity.name
+    return Expression in map(type, identity)
 
 
 def _may_be(old: Identity, new: Identity) -> bool:
     def pattern(part: str) -> str:
-        return re.sub(r"\$\{.*?\}", "*", part.strip('"')) if "${" in part else "*" if "var." in part else part
+        if type(part) is not Expression:
+            return part
+        code = quoted(part)
+        return re.sub(r"\$\{.*?\}", "*", code.strip('"')) if code.startswith('"') else "*"
 
     globs = [(pattern(before), pattern(after)) for before, after in zip(old[2:], new[2:], strict=True)]
     return old[:2] == new[:2] and all(fnmatchcase(one, other) or fnmatchcase(other, one) for one, other in globs)
@@ -98,7 +104,7 @@ def _check_unpaired(bundle: Bundle, olds: list[OldResource]) -> Iterator[Finding
     left_out = bundle.left_out.items()
     managed = {bundle.identity_of(item): item for item, why in left_out if why.rule is rules.MANAGED_OBJECT}
     for old in olds:
-        if not (old.identity.kind and old.identity.name):
+        if not old.is_identified:
             message = f"there is no telling which object {old.address} is, and overwriting the file would destroy it"
             advice = "Move that block to another file, or delete it and add a moved block for its new address."
             yield Finding(rules.UNSAFE_REGENERATION, message, at=Place(Source(old.file, "")), advice=advice)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from manifest2hcl.hcl import scan
-from manifest2hcl.model import Identity, group_of
+from manifest2hcl.hcl.strings import quoted
+from manifest2hcl.model import Expression, Identity, group_of
 from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, SECRET
 
 _HOLDERS = {MANIFEST: ("manifest",), KUBECTL: ("yaml_body",), SECRET: (), "kubernetes_secret": ()}
@@ -14,9 +15,15 @@ class OldResource(NamedTuple):
     file: str
     address: str
     api_version: str
-    # Each part is literal text, or the HCL that makes it. It is empty where the scan found none.
+    # Each part is literal text, or an Expression of the HCL that makes it. It is empty where the scan found none.
     identity: Identity
     provider: str | None
+
+    @property
+    def is_identified(self) -> bool:
+        """False if its object depends on anything but literals and variables, which is all that we write."""
+        codes = [part for part in (self.api_version, *self.identity) if type(part) is Expression]
+        return bool(self.identity.kind and self.identity.name) and all("var." in code for code in codes)
 
 
 def old_resources(file: str, text: str) -> Iterator[OldResource]:
@@ -29,7 +36,7 @@ def old_moves(text: str) -> Iterator[tuple[str, str]]:
     for block in scan.top_blocks(text) if "moved" in text else ():
         found = dict(scan.attributes(block.text)) if block.header == ("moved",) else {}
         if ("from",) in found and ("to",) in found:
-            yield found["from",], found["to",]
+            yield quoted(found["from",]), quoted(found["to",])
 
 
 def _old_resource(file: str, block: scan.TopBlock) -> OldResource:
@@ -38,7 +45,7 @@ def _old_resource(file: str, block: scan.TopBlock) -> OldResource:
     for full_path, value in scan.attributes(block.text):
         path = full_path[len(holder) :]
         if full_path == ("provider",):
-            provider = value
+            provider = quoted(value)
         elif {("apiVersion",), ("kind",), ("metadata",)} <= found.keys() and path[:1] != ("metadata",):
             break  # The rest may be megabytes.
         elif full_path[: len(holder)] == holder:
