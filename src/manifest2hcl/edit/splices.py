@@ -7,7 +7,7 @@ from typing import NamedTuple
 from manifest2hcl.model import Node
 
 _COMMENTS = {"yaml": r"#[^\r\n]*", "json": r"(?!)", "hcl": r"(?:#|//)[^\r\n]*|/\*(?s:.*?)\*/"}
-_BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>][-+\d]*[ \t]+(#[^\r\n]*)")
+_BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>](?P<indicators>[-+\d]*)(?:[ \t]+(?P<comment>#[^\r\n]*))?")
 
 
 class CannotEdit(Exception):
@@ -68,22 +68,27 @@ class Text:
         for scalar in _scalars(node):
             if scalar.start >= start:
                 found += pattern.findall(self.text, start, scalar.start)
-                if self.syntax == "yaml" and (header := _BLOCK_HEADER.match(self.text, scalar.start, scalar.end)):
-                    found.append(header[1])
+                if (header := self._block_header(scalar)) and header["comment"]:
+                    found.append(header["comment"])
                 start = scalar.end
         return [comment.replace("\r", "") for comment in found + pattern.findall(self.text, start, end)]
 
     def remove_lines(self, member: Node, end: int, above: Node | None = None) -> None:
         """Remove a member that has its lines to itself. Its comments stay. `above` is the last member that stays."""
         stop, margin = self.next_line(end), self.margin(member.lead)
-        last = [None, *_scalars(above)][-1] if above else None
-        if last and (header := re.compile(r"(?:[&!]\S*\s+)*[|>]\d?(\+?)").match(self.text, last.start, last.end)):
+        while above and above.children():
+            above = above.children()[-1]
+        if above and (header := self._block_header(above)):
             # A block scalar would take in the deeper comments that follow, and with `+` the blank lines too.
             blank = r"[ \r]*\n"
-            taken_in = re.compile(rf"(?:(?:{blank})*{margin} +#.*\n)*" + (f"(?:{blank})*" if header[1] else ""))
+            kept_blanks = f"(?:{blank})*" if "+" in header["indicators"] else ""
+            taken_in = re.compile(rf"(?:(?:{blank})*{margin} +#.*\n)*{kept_blanks}")
             stop = found.end() if (found := taken_in.match(self.text, stop)) else stop
         kept = "".join(f"{margin}{comment}\n" for comment in self.comments(member.lead, stop, member))
         self.splice(self.line_start(member.lead), stop, kept)
+
+    def _block_header(self, node: Node) -> re.Match[str] | None:
+        return _BLOCK_HEADER.match(self.text, node.start, node.end) if self.syntax == "yaml" else None
 
 
 def _scalars(node: Node) -> Iterator[Node]:

@@ -2,8 +2,10 @@
 
 import re
 
-_ATTRIBUTE = r'( *(?:[\w-]+|"(?:[^"\\]|\\.)*")) *= (.*)'
-_STRING_OR_COMMENT = r'"(?:[^"\\]|\\.)*"|#.*|//.*'
+from manifest2hcl.hcl.literals import QUOTED_STRING
+
+_ATTRIBUTE = rf"( *(?:[\w-]+|{QUOTED_STRING})) *= (.*)"
+_STRING_OR_COMMENT = rf"{QUOTED_STRING}|#.*|//.*"
 
 
 def align(text: str) -> str:

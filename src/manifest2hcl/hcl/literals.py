@@ -3,6 +3,7 @@
 import re
 
 _SIMPLE_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
+QUOTED_STRING = r'"(?:[^"\\]|\\.)*"'
 _MARKERS = r"\$\$\{|%%\{|[$%]\{"
 
 

@@ -8,11 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from manifest2hcl.hcl.literals import read_quoted
+from manifest2hcl.hcl.literals import QUOTED_STRING, read_quoted
 from manifest2hcl.model import Expression
 
 _START = r'\n(?:([a-z]+)((?:[ \t]+"?[\w-]+"?)*)[ \t]*)?\{'
-_STRING = r'"(?:[^"\\]|\\.)*"'
 _LINE = r'\n( *)"?([\w-]+)"?[ \t]*(?:=[ \t]*([^\n]*)|\{)'
 
 
@@ -46,11 +45,11 @@ def attributes(block: str) -> Iterator[tuple[tuple[str, ...], str]]:
 
 
 def _with_members(path: tuple[str, ...], value: str) -> Iterator[tuple[tuple[str, ...], str]]:
-    literal = re.match(rf"{_STRING}(?=\s*(?:,|#|//|$))", value)
+    literal = re.match(rf"{QUOTED_STRING}(?=\s*(?:,|#|//|$))", value)
     text = read_quoted(literal[0]) if literal else None
     yield path, Expression.of(value) if text is None else text
     if value.startswith("{"):
         # An object on one line. What is nested deeper in it is of no interest.
-        flat = re.sub(rf"({_STRING})|\{{[^{{}}]*\}}", lambda found: found[1] or "", value[1:])
-        for name, member in re.findall(rf'"?([\w-]+)"?\s*=\s*({_STRING}|[\w.]+)', flat):
+        flat = re.sub(rf"({QUOTED_STRING})|\{{[^{{}}]*\}}", lambda found: found[1] or "", value[1:])
+        for name, member in re.findall(rf'"?([\w-]+)"?\s*=\s*({QUOTED_STRING}|[\w.]+)', flat):
             yield from _with_members((*path, name), member)
