@@ -18,11 +18,11 @@ from random import Random
 
 from devtools import generators, oracles
 from manifest2hcl import api, linting
+from manifest2hcl.core.model import Source, same
 from manifest2hcl.hcl.writer import write_value
-from manifest2hcl.model import Source, same
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
-from manifest2hcl.settings import Settings
+from manifest2hcl.settings.model import Settings
 
 ROOT = Path(__file__).parent.parent
 _YAML_PARTS = [

@@ -13,8 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from manifest2hcl.config.schema import SCHEMA
 from manifest2hcl.report.reference import markdown_table
+from manifest2hcl.settings.schema import SCHEMA
 
 ROOT = Path(__file__).parent.parent
 _CONSOLE_BLOCK = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from manifest2hcl import api
+from manifest2hcl.core.model import Source
 from manifest2hcl.hcl.writer import write_value
-from manifest2hcl.model import Source
 from manifest2hcl.read.documents import read_any
 
 ROOT = Path(__file__).parent.parent

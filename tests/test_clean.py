@@ -3,8 +3,8 @@ import codecs
 import pytest
 
 from manifest2hcl import linting
-from manifest2hcl.model import Source
-from manifest2hcl.settings import Settings
+from manifest2hcl.core.model import Source
+from manifest2hcl.settings.model import Settings
 from tests.support import UID, doc, fixture, objects, run, write
 
 HEAD = "apiVersion: v1\nkind: Pod\nmetadata: {name: a, namespace: b}\n"

@@ -11,9 +11,9 @@ import time
 import pytest
 
 from devtools import samples
-from manifest2hcl import limits
-from manifest2hcl.files.load import load
-from manifest2hcl.findings import Failure
+from manifest2hcl.core import limits
+from manifest2hcl.core.findings import Failure
+from manifest2hcl.sources.load import load
 from tests.support import TOOL, doc, found_rules, refusal, run, write
 
 

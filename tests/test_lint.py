@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from manifest2hcl import api
-from manifest2hcl.findings import Level
-from manifest2hcl.rules import RULES
+from manifest2hcl.core.findings import Level
+from manifest2hcl.core.rules import RULES
 from tests.lint_cases import BROKEN, HERE, WIDGET_CRD
 from tests.support import FIXTURES, TOOL, as_written, crd, doc, fixture, found_rules, hcl, run, write
 

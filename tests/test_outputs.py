@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from manifest2hcl.model import Source
+from manifest2hcl.core.model import Source
 from manifest2hcl.report.diff import unified_diff
 from tests.support import FIXTURES, UID, as_written, doc, fixture, run, write
 

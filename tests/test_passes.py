@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from manifest2hcl.model import dig
-from manifest2hcl.selectors import FieldPath
+from manifest2hcl.core.model import dig
+from manifest2hcl.settings.selectors import FieldPath
 from tests.support import UID, crd, deployment, doc, fixture, notices, objects, only, pod_spec, resources
 
 EXPORT = f"uid: {UID}"

@@ -5,8 +5,8 @@ import pytest
 
 from devtools import samples
 from manifest2hcl import api, pipeline
-from manifest2hcl.model import Source
-from manifest2hcl.settings import Settings
+from manifest2hcl.core.model import Source
+from manifest2hcl.settings.model import Settings
 from tests.support import FIXTURES, doc, fixture, notices, objects, only, refusal, run, write
 
 

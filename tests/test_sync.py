@@ -3,8 +3,8 @@ import json
 import jsonschema
 import pytest
 
-from manifest2hcl.config.file import Config
-from manifest2hcl.config.schema import SCHEMA
+from manifest2hcl.commands.settings_file import Config
+from manifest2hcl.settings.schema import SCHEMA
 from tests.support import ROOT, deployment, doc, fixture, run, write
 
 SETTINGS = """\

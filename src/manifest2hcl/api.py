@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from manifest2hcl import linting, pipeline, rules
-from manifest2hcl.config import schema, validation
-from manifest2hcl.findings import Failure, Finding
-from manifest2hcl.model import Source
+from manifest2hcl import linting, pipeline
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding
+from manifest2hcl.core.model import Source
 from manifest2hcl.report.machine import record
 from manifest2hcl.report.text import notices, painter
-from manifest2hcl.settings import Settings, settings_from
+from manifest2hcl.settings import schema, validation
+from manifest2hcl.settings.model import Settings, settings_from
 
 __all__ = ["ConversionError", "Result", "convert", "lint"]
 

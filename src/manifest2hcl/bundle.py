@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from manifest2hcl.findings import Finding, Set
+from manifest2hcl.core.findings import Finding, Set
+from manifest2hcl.core.model import Identity, Manifest, dig, group_of
 from manifest2hcl.kube.catalog import Catalog
-from manifest2hcl.model import Identity, Manifest, dig, group_of
-from manifest2hcl.selectors import Selector
-from manifest2hcl.settings import Settings, Treatment
+from manifest2hcl.settings.model import ObjectSettings, Settings
+from manifest2hcl.settings.selectors import Selector
 
 
 class OutsideEntry(NamedTuple):
@@ -58,8 +58,8 @@ class Bundle:
             return True
         return selector.matches(manifest.api_version, manifest.kind, self.namespace_of(manifest), manifest.name)
 
-    def treated(self, treatment: Treatment) -> list[Manifest]:
-        return [manifest for manifest in self if self.matches(treatment.select, manifest)]
+    def selected_by(self, entry: ObjectSettings) -> list[Manifest]:
+        return [manifest for manifest in self if self.matches(entry.select, manifest)]
 
     def apply(self, findings: Sequence[Finding]) -> None:
         """Removals go last, and later list elements first, so that every path still means what it did."""

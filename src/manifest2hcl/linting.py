@@ -4,15 +4,15 @@ import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.findings import Finding, Level, Place
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Level, Place
+from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Source
 from manifest2hcl.kube.catalog import Catalog
-from manifest2hcl.model import HEADER_KEYS, Document, Manifest, Source
 from manifest2hcl.pipeline import read_crds, run_passes
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
-from manifest2hcl.settings import Settings
+from manifest2hcl.settings.model import Settings
 from manifest2hcl.suppression import is_silenced
 
 UNPARSED = (rules.INVALID_SYNTAX, rules.UNRENDERED_TEMPLATE, rules.OVER_LIMIT)

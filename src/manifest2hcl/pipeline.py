@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding, Level, raise_on_errors
+from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter, Pieces
-from manifest2hcl.findings import Failure, Finding, Level, raise_on_errors
 from manifest2hcl.kube.catalog import Catalog
-from manifest2hcl.model import Manifest, Source
 from manifest2hcl.passes import PASSES
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
-from manifest2hcl.settings import Settings
+from manifest2hcl.settings.model import Settings
 from manifest2hcl.suppression import is_silenced
 from manifest2hcl.terraform.module import Folder, build_module
 
@@ -84,7 +84,7 @@ def _is_kept(bundle: Bundle, finding: Finding) -> bool:
     if not (finding.edit and finding.path and finding.manifest) or finding.rule is rules.REQUESTED_CHANGE:
         return False
     return any(
-        pattern.overlaps(finding.path) and bundle.matches(treatment.select, finding.manifest)
-        for treatment in bundle.settings.treatments
-        for pattern in treatment.keep
+        pattern.overlaps(finding.path) and bundle.matches(entry.select, finding.manifest)
+        for entry in bundle.settings.per_object
+        for pattern in entry.keep
     )

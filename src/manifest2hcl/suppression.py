@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from manifest2hcl.findings import Finding
-from manifest2hcl.model import Document, Source
-from manifest2hcl.settings import Settings
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Document, Source
+from manifest2hcl.settings.model import Settings
 
 _DIRECTIVE = r"(?:#|//)\s*manifest2hcl:\s*ignore{}(?:\[([^]\n]*)\]|(?![\w[-]))"
 

@@ -7,13 +7,13 @@ import pytest
 
 from devtools import fuzz, generators, oracles, probe
 from manifest2hcl import linting
+from manifest2hcl.core.model import Source, same
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import write_yaml
 from manifest2hcl.hcl.writer import write_value
 from manifest2hcl.kube.quantity import canonical
-from manifest2hcl.model import Source, same
 from manifest2hcl.read.yaml_values import read_yaml
-from manifest2hcl.settings import Settings
+from manifest2hcl.settings.model import Settings
 from tests.support import ROOT, doc, hcl, only
 
 pytestmark = pytest.mark.stack

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from devtools import probe
+from manifest2hcl.core.model import same, show_path
 from manifest2hcl.kube import table
-from manifest2hcl.model import same, show_path
 from tests.support import objects
 
 pytestmark = pytest.mark.stack

@@ -2,14 +2,15 @@ from typing import Any
 
 import click
 
-from manifest2hcl import cli, linting, parallel, rules
+from manifest2hcl import cli, linting
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.config.file import find_config
-from manifest2hcl.files.find import is_url
-from manifest2hcl.files.load import encode_like
-from manifest2hcl.files.write import Change, existing_bytes
-from manifest2hcl.jobs.checking import Request, gather
+from manifest2hcl.commands.lint_inputs import Request, gather
+from manifest2hcl.commands.settings_file import find_config
+from manifest2hcl.core import parallel, rules
+from manifest2hcl.sources.find import is_url
+from manifest2hcl.sources.load import encode_like
+from manifest2hcl.sources.write import Change, existing_bytes
 
 
 @click.command("clean", short_help="Mend manifests and .tf files in place.")

@@ -7,13 +7,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
-from manifest2hcl import cli, rules
-from manifest2hcl.files.find import unreadable
-from manifest2hcl.files.load import decode, from_stream
-from manifest2hcl.files.write import Change, unsafe, write_all
-from manifest2hcl.findings import Failure, Finding
-from manifest2hcl.model import Source
+from manifest2hcl import cli
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding
+from manifest2hcl.core.model import Source
 from manifest2hcl.report import text
+from manifest2hcl.sources.find import unreadable
+from manifest2hcl.sources.load import decode, from_stream
+from manifest2hcl.sources.write import Change, unsafe, write_all
 
 _SECONDS_BEFORE_PROGRESS = 2
 

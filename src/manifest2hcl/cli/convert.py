@@ -2,12 +2,13 @@ from typing import Any
 
 import click
 
-from manifest2hcl import cli, parallel
+from manifest2hcl import cli
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.jobs.convert import plan
-from manifest2hcl.jobs.job import Job
-from manifest2hcl.settings import settings_from
+from manifest2hcl.commands.convert import plan
+from manifest2hcl.commands.job import Job
+from manifest2hcl.core import parallel
+from manifest2hcl.settings.model import settings_from
 
 _INPUT = click.Path(allow_dash=True, readable=False)
 

@@ -3,13 +3,14 @@ from typing import Any
 
 import click
 
-from manifest2hcl import cli, linting, parallel
+from manifest2hcl import cli, linting
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.config.file import find_config
-from manifest2hcl.findings import Finding, Level
-from manifest2hcl.jobs.checking import Request, gather
-from manifest2hcl.model import dig
+from manifest2hcl.commands.lint_inputs import Request, gather
+from manifest2hcl.commands.settings_file import find_config
+from manifest2hcl.core import parallel
+from manifest2hcl.core.findings import Finding, Level
+from manifest2hcl.core.model import dig
 from manifest2hcl.report.text import lint_report
 
 

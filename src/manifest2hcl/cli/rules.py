@@ -2,9 +2,9 @@ import click
 
 from manifest2hcl import cli
 from manifest2hcl.cli.console import Console, with_console
+from manifest2hcl.core.rules import RULES
 from manifest2hcl.report import reference
-from manifest2hcl.rules import RULES
-from manifest2hcl.settings import known_rule
+from manifest2hcl.settings.model import known_rule
 
 
 def _complete(_context: click.Context, _argument: click.Parameter, start: str) -> list[str]:

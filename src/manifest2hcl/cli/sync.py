@@ -1,10 +1,11 @@
 import click
 
-from manifest2hcl import cli, parallel
+from manifest2hcl import cli
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.config.file import FILE_NAME, find_config
-from manifest2hcl.jobs.sync import plan_sync
+from manifest2hcl.commands.settings_file import FILE_NAME, find_config
+from manifest2hcl.commands.sync import plan_sync
+from manifest2hcl.core import parallel
 
 
 @click.command("sync", short_help=f"Run the conversions in {FILE_NAME}.")

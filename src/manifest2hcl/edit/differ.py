@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from manifest2hcl.core.model import Node, same
 from manifest2hcl.edit.members import Addition, change_members
 from manifest2hcl.edit.spelling import replacement
 from manifest2hcl.edit.splices import CannotEdit, Text
-from manifest2hcl.model import Node, same
 from manifest2hcl.read import scalars
 
 _GONE = object()

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from manifest2hcl.core.model import Node
 from manifest2hcl.edit.spelling import bracketed_member
 from manifest2hcl.edit.splices import CannotEdit, Text
 from manifest2hcl.emit.yaml import write_yaml
-from manifest2hcl.model import Node
 
 
 class Addition(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from manifest2hcl.core.model import Document, Source, same
 from manifest2hcl.edit.differ import Differ
 from manifest2hcl.edit.splices import CannotEdit, Text
 from manifest2hcl.hcl.align import align
-from manifest2hcl.model import Document, Source, same
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.parsed import Reading
 

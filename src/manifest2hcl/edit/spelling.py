@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
+from manifest2hcl.core.model import Node
 from manifest2hcl.edit.splices import Text
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import inline
 from manifest2hcl.hcl import strings
 from manifest2hcl.hcl.writer import write_value
-from manifest2hcl.model import Node
 
 
 def replacement(text: Text, node: Node, value: Any) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from manifest2hcl.model import Node
+from manifest2hcl.core.model import Node
 
 _COMMENTS = {"yaml": r"#[^\r\n]*", "json": r"(?!)", "hcl": r"(?:#|//)[^\r\n]*|/\*(?s:.*?)\*/"}
 _BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>](?P<indicators>[-+\d]*)(?:[ \t]+(?P<comment>#[^\r\n]*))?")

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from manifest2hcl import parallel
+from manifest2hcl.core import parallel
+from manifest2hcl.core.model import Manifest, Source, header_first
 from manifest2hcl.emit import headers
 from manifest2hcl.hcl.writer import Block, write_block, write_value
-from manifest2hcl.model import Manifest, Source, header_first
 
 # A file's bytes, in pieces. Joining megabytes costs time and memory that a pipe does not need.
 Pieces = list[bytes]

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from manifest2hcl.core.model import Expression
 from manifest2hcl.hcl.literals import QUOTED_STRING, read_quoted
-from manifest2hcl.model import Expression
 
 _START = r'\n(?:([a-z]+)((?:[ \t]+"?[\w-]+"?)*)[ \t]*)?\{'
 _LINE = r'\n( *)"?([\w-]+)"?[ \t]*(?:=[ \t]*([^\n]*)|\{)'

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Collection
 
+from manifest2hcl.core.model import Expression
 from manifest2hcl.hcl.literals import read_quoted
 from manifest2hcl.hcl.strings import IDENTIFIER
-from manifest2hcl.model import Expression
 
 _TOKEN = r'(?a)\s*("(?:[^"\\\n]|\\.)*"|[A-Za-z_][\w-]*|\d+(?:\.\d+)?|[=!<>]=|&&|\|\||[-+*/%<>!?:=.,()\[\]{}])'
 _OPERATORS = {"+", "-", "*", "/", "%", "==", "!=", "<", ">", "<=", ">=", "&&", "||"}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from manifest2hcl.core.model import Manifest, dig, group_of
 from manifest2hcl.kube import table
 from manifest2hcl.kube.shapes import ANY, Shape, from_schema
-from manifest2hcl.model import Manifest, dig, group_of
 
 CRD = "CustomResourceDefinition.apiextensions.k8s.io"
 # These kinds lived in the `extensions` group before they got their own.

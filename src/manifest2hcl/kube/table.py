@@ -10,8 +10,8 @@ import os
 from functools import cache
 from typing import NamedTuple
 
+from manifest2hcl.core.model import group_of
 from manifest2hcl.kube.shapes import ANY, Shape
-from manifest2hcl.model import group_of
 
 
 class Kind(NamedTuple):

@@ -1,6 +1,6 @@
 """Where the built-in workloads keep their templates."""
 
-from manifest2hcl.model import Manifest, Path
+from manifest2hcl.core.model import Manifest, Path
 
 _TEMPLATE = ("spec", "template")
 POD_TEMPLATES: dict[str, Path] = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from manifest2hcl.findings import REMOVE, Finding, Rule
-from manifest2hcl.model import Manifest, Path, show_path
+from manifest2hcl.core.findings import REMOVE, Finding, Rule
+from manifest2hcl.core.model import Manifest, Path, show_path
 
 
 def remove_members(

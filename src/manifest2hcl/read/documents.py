@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from manifest2hcl import limits, parallel, rules
-from manifest2hcl.findings import Finding, Place
-from manifest2hcl.model import Document, Node, Source
+from manifest2hcl.core import limits, parallel, rules
+from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.model import Document, Node, Source
 from manifest2hcl.read.parsed import Parsed, Reading, Remark, Unreadable, remark_finding
 from manifest2hcl.read.yaml_values import read_yaml
 

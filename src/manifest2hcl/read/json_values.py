@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from manifest2hcl import limits
-from manifest2hcl.model import Node
+from manifest2hcl.core import limits
+from manifest2hcl.core.model import Node
 from manifest2hcl.read.parsed import Parsed, Remark, Unreadable, repeated_key, too_deep
 from manifest2hcl.read.scalars import json_number
 

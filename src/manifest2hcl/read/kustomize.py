@@ -3,9 +3,9 @@
 import os
 from typing import Any
 
-from manifest2hcl import rules
-from manifest2hcl.findings import Finding, Place
-from manifest2hcl.model import Document, dig
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.model import Document, dig
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _HARMLESS = {"apiVersion", "kind", "metadata", "labels", "commonLabels", "commonAnnotations", "sortOptions"}

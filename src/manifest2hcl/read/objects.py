@@ -4,9 +4,9 @@ from bisect import bisect
 from collections.abc import Iterable
 from typing import Any
 
-from manifest2hcl import rules
-from manifest2hcl.findings import Finding, Place, Rule
-from manifest2hcl.model import HEADER_KEYS, Document, Manifest, Path, dig, group_of
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Place, Rule
+from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Path, dig, group_of
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.parsed import Reading
 

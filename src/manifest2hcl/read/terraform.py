@@ -8,10 +8,10 @@ import hcl2
 from lark import Token, Tree
 from lark.exceptions import LarkError
 
-from manifest2hcl import limits, rules
-from manifest2hcl.findings import Finding, Place
+from manifest2hcl.core import limits, rules
+from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.model import Document, Expression, Node, Source
 from manifest2hcl.hcl.literals import read_heredoc, read_quoted
-from manifest2hcl.model import Document, Expression, Node, Source
 from manifest2hcl.read.parsed import Reading, Unreadable, remark_finding, too_deep
 from manifest2hcl.read.scalars import json_number
 

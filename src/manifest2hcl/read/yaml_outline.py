@@ -5,7 +5,7 @@ from typing import Any
 
 from ruamel.yaml.events import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent
 
-from manifest2hcl.model import Node
+from manifest2hcl.core.model import Node
 from manifest2hcl.read.yaml_events import events
 from manifest2hcl.read.yaml_values import is_merge, key_of, value_of
 

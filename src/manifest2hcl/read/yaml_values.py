@@ -11,8 +11,8 @@ from ruamel.yaml.events import (
     StreamEndEvent,
 )
 
-from manifest2hcl import limits, rules
-from manifest2hcl.findings import Rule
+from manifest2hcl.core import limits, rules
+from manifest2hcl.core.findings import Rule
 from manifest2hcl.read import scalars
 from manifest2hcl.read.parsed import Parsed, Remark, Unreadable, repeated_key, too_deep
 from manifest2hcl.read.yaml_events import YAMLError, events, explain

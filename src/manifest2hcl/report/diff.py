@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 
-from manifest2hcl.model import Source
+from manifest2hcl.core.model import Source
 from manifest2hcl.report.secrecy import secret_lines
 from manifest2hcl.report.text import printable
 

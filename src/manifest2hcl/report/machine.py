@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from manifest2hcl import __version__
-from manifest2hcl.findings import Finding
+from manifest2hcl.core.findings import Finding
 from manifest2hcl.report.text import position, printable, subject
 
 

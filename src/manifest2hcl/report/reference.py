@@ -2,8 +2,8 @@
 
 import textwrap
 
-from manifest2hcl.findings import Level, Rule
-from manifest2hcl.rules import RULES
+from manifest2hcl.core.findings import Level, Rule
+from manifest2hcl.core.rules import RULES
 
 _SETTINGS = ("convert", "lint, YAML and JSON", "lint, Terraform")
 
@@ -11,7 +11,7 @@ _SETTINGS = ("convert", "lint, YAML and JSON", "lint, Terraform")
 def listing() -> str:
     width = max(map(len, RULES))
     return "\n".join(
-        f"{rule.id:{width}}  {rule.explanation.partition('. ')[0].rstrip('.')}." for rule in RULES.values()
+        f"{rule.id:{width}}  {rule.explanation.partition('. ')[0].rstrip('.')}." for _, rule in sorted(RULES.items())
     )
 
 
@@ -23,9 +23,8 @@ def explanation(rule: Rule) -> str:
 
 def markdown_table() -> str:
     rows = [["Rule", *_SETTINGS, "What it means", "Remedy"], ["---"] * 6]
-    rows += [
-        [f"`{rule.id}`{' *' * rule.fixable}", *_levels(rule), rule.explanation, rule.remedy] for rule in RULES.values()
-    ]
+    for _, rule in sorted(RULES.items()):
+        rows.append([f"`{rule.id}`{' *' * rule.fixable}", *_levels(rule), rule.explanation, rule.remedy])
     return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n" for row in rows)
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from manifest2hcl.findings import Finding, Level
-from manifest2hcl.model import Node, Source
+from manifest2hcl.core.findings import Finding, Level
+from manifest2hcl.core.model import Node, Source
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from manifest2hcl import rules
-from manifest2hcl.findings import Finding, Level
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.report.secrecy import may_quote
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36", Level.OFF: "1;32"}

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from manifest2hcl.core.model import Expression, Identity, header_first
 from manifest2hcl.hcl.writer import Block, Call
-from manifest2hcl.model import Expression, Identity, header_first
-from manifest2hcl.settings import Settings
-from manifest2hcl.terraform.computed import DEFAULT_COMPUTED
+from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, SECRET, Resource
 from manifest2hcl.terraform.secrets import secret_body
+from manifest2hcl.terraform.workarounds.computed import DEFAULT_COMPUTED
 
 Body = list[dict[str, Any] | Block]
 
@@ -23,20 +23,20 @@ def target_attributes(api_version: str, identity: Identity) -> Body:
 
 
 def resource_blocks(resource: Resource, settings: Settings) -> list[Block]:
-    treatments = resource.treatments
+    per_object = resource.per_object
     addresses = {*resource.given_dependencies, *(other.address for other in resource.depends_on)}
     # kubectl_manifest has only a time-out for creating, and so does the typed Secret.
     timeouts = {
         action: duration
-        for treatment in treatments
-        for action, duration in treatment.timeouts.items()
+        for entry in per_object
+        for action, duration in entry.timeouts.items()
         if resource.type == MANIFEST or action == "create"
     }
     body: Body = [provider_attribute(settings.kubectl_provider if resource.type == KUBECTL else settings.provider)]
     body += _BODIES[resource.type](resource)
     if timeouts:
         body.append(Block("timeouts", (), [timeouts]))
-    if any(treatment.prevent_destroy for treatment in treatments):
+    if any(entry.prevent_destroy for entry in per_object):
         body.append(Block("lifecycle", (), [{"prevent_destroy": True}]))
     if addresses:
         body.append({"depends_on": [Expression.of(address) for address in sorted(addresses)]})
@@ -101,12 +101,12 @@ def _kubectl_body(resource: Resource) -> Body:
 
 
 def _forces_conflicts(resource: Resource) -> bool:
-    choices = [item.force_conflicts for item in resource.treatments if item.force_conflicts is not None]
+    choices = [item.force_conflicts for item in resource.per_object if item.force_conflicts is not None]
     return choices[-1] if choices else resource.force_conflicts
 
 
 def _wait(resource: Resource) -> Any:
-    return next((treatment.wait for treatment in reversed(resource.treatments) if treatment.wait), resource.wait or {})
+    return next((entry.wait for entry in reversed(resource.per_object) if entry.wait), resource.wait or {})
 
 
 def _conditions(wait: Any) -> list[Block]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.findings import Finding
-from manifest2hcl.model import Manifest
-from manifest2hcl.selectors import FieldPath
-from manifest2hcl.terraform.computed import DEFAULT_COMPUTED, filled_on_create
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.settings.selectors import FieldPath
+from manifest2hcl.terraform.workarounds.computed import DEFAULT_COMPUTED, filled_on_create
 
 
 def check_resources(bundle: Bundle) -> Iterator[Finding]:

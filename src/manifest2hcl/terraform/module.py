@@ -3,23 +3,23 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.findings import Finding, Place
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.hcl import scan
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.catalog import CRD
-from manifest2hcl.model import Manifest, Source
 from manifest2hcl.terraform.blocks import resource_blocks
 from manifest2hcl.terraform.checks import check_token_volume
-from manifest2hcl.terraform.computed import add_computed_fields
-from manifest2hcl.terraform.moves import add_moves
 from manifest2hcl.terraform.ordering import add_dependencies, first_step
-from manifest2hcl.terraform.owners import look_up_owners
+from manifest2hcl.terraform.owner_lookups import look_up_owners
 from manifest2hcl.terraform.patches import patch_blocks
+from manifest2hcl.terraform.regenerating.moves import add_moves
 from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, Resources
 from manifest2hcl.terraform.secrets import check_typed_secrets
 from manifest2hcl.terraform.variables import variable_blocks
+from manifest2hcl.terraform.workarounds.computed import add_computed_fields
 
 
 class Folder(NamedTuple):

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from manifest2hcl import rules
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.findings import Failure, Finding
-from manifest2hcl.model import Expression, Manifest
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding
+from manifest2hcl.core.model import Expression, Manifest
 
 _NON_WORD = re.compile(r"\W", re.ASCII)
 

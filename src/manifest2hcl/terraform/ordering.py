@@ -5,9 +5,9 @@ from itertools import product
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
+from manifest2hcl.core.model import Identity, dig
 from manifest2hcl.kube.catalog import CRD, served_version
-from manifest2hcl.model import Identity, dig
-from manifest2hcl.selectors import Selector
+from manifest2hcl.settings.selectors import Selector
 from manifest2hcl.terraform.resources import MANIFEST, Resource, Resources
 
 _ADMISSION = "admissionregistration.k8s.io"
@@ -22,13 +22,13 @@ def add_dependencies(bundle: Bundle, resources: Resources) -> None:
                 # kubectl_manifest tries an instance again by itself, and its wait can hang on a broken watch.
                 if needed.manifest.group_kind == CRD and needed.type == MANIFEST:
                     needed.wait = _ESTABLISHED
-    for treatment in bundle.settings.treatments:
-        selectors = [item for item in treatment.depends_on if isinstance(item, Selector)]
+    for entry in bundle.settings.per_object:
+        selectors = [item for item in entry.depends_on if isinstance(item, Selector)]
         needed_all = [
             other for selector in selectors for other in resources if bundle.matches(selector, other.manifest)
         ]
         for resource, needed in product(resources, needed_all):
-            if treatment in resource.treatments:
+            if entry in resource.per_object:
                 resource.follow(needed)
     for gate in resources:
         if gate.identity.group == _ADMISSION:

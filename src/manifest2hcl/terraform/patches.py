@@ -1,8 +1,8 @@
 """Labels and annotations on objects that Terraform does not manage."""
 
 from manifest2hcl.bundle import Bundle
+from manifest2hcl.core.model import Manifest
 from manifest2hcl.hcl.writer import Block
-from manifest2hcl.model import Manifest
 from manifest2hcl.terraform.blocks import provider_attribute, target_attributes
 from manifest2hcl.terraform.names import digest, usual_name
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.model import Identity, Manifest
+from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.terraform.names import resource_names
 
 MANIFEST = "kubernetes_manifest"
@@ -17,8 +17,8 @@ class Resource:
         self.manifest = manifest
         self.name = name
         self.identity: Identity = bundle.identity_of(manifest)
-        self.treatments = [item for item in bundle.settings.treatments if bundle.matches(item.select, manifest)]
-        self.retained = any(treatment.retain for treatment in self.treatments)
+        self.per_object = [item for item in bundle.settings.per_object if bundle.matches(item.select, manifest)]
+        self.retained = any(entry.retain for entry in self.per_object)
         self.type = MANIFEST
         if self.retained or bundle.settings.resource == "kubectl":
             self.type = KUBECTL
@@ -40,7 +40,7 @@ class Resource:
     @property
     def given_dependencies(self) -> list[str]:
         """The Terraform addresses that the settings name."""
-        return [item for treatment in self.treatments for item in treatment.depends_on if isinstance(item, str)]
+        return [item for entry in self.per_object for item in entry.depends_on if isinstance(item, str)]
 
     def prerequisites(self) -> Iterator["Resource"]:
         """Everything that must exist before it, however indirectly."""

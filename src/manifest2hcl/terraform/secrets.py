@@ -4,10 +4,10 @@ import binascii
 from collections.abc import Iterator
 from typing import Any
 
-from manifest2hcl import rules
-from manifest2hcl.findings import Finding
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Expression, Manifest, Path, show_path
 from manifest2hcl.hcl.writer import Block, Call
-from manifest2hcl.model import Expression, Manifest, Path, show_path
 from manifest2hcl.terraform.resources import MANIFEST, SECRET, Resource, Resources
 
 _FIELDS = {"apiVersion": str, "kind": str, "metadata": dict, "type": str, "immutable": bool, "data": dict}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
+from manifest2hcl.core.model import Expression, Manifest, Path
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.shapes import ANY, Shape
-from manifest2hcl.model import Expression, Manifest, Path
 
 _TYPES = {"integer": "number", "number": "number", "boolean": "bool"}
 _TEXT_KINDS = ("string", "bytes", "quantity", "milliquantity", "int-or-string")

@@ -1,0 +1,25 @@
+"""One conversion, as the command line or the settings file describes it."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from manifest2hcl.settings.model import Settings
+
+
+class Job(NamedTuple):
+    settings: Settings
+    inputs: Sequence[str]
+    patches: Sequence[str] = ()
+    crds: Sequence[str] = ()
+    # With neither, the text is for standard output.
+    output: str | None = None
+    out_dir: str | None = None
+    # Set by `sync`, which also removes the files that this conversion no longer makes.
+    name: str | None = None
+    # The names of the other conversions that run with it.
+    siblings: Sequence[str] = ()
+
+    @property
+    def folder(self) -> str:
+        return self.out_dir or os.path.dirname(self.output or "")

@@ -1,0 +1,87 @@
+"""Find and read manifest2hcl.yaml."""
+
+import os
+import re
+from typing import Any
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding, Level, Place
+from manifest2hcl.core.model import Path, dig
+from manifest2hcl.read.documents import read_documents
+from manifest2hcl.settings.model import Settings, settings_from
+from manifest2hcl.sources.find import is_url
+from manifest2hcl.sources.load import load
+
+FILE_NAME = "manifest2hcl.yaml"
+_ADVICE = "docs/settings.md and manifest2hcl.schema.json describe each key."
+
+
+class Config:
+    def __init__(self, path: str) -> None:
+        from manifest2hcl.settings.schema import SCHEMA
+        from manifest2hcl.settings.validation import problems
+
+        self.folder = os.path.dirname(path)
+        [reading] = read_documents([load(path)])
+        if reading.error:
+            raise Failure(reading.error)
+        documents = [entry for entry in reading.documents if entry[0].value is not None]
+        if len(documents) != 1 or not isinstance(documents[0][0].value, dict):
+            message = "the settings must be one mapping, with conversions or lint in it"
+            raise Failure(Finding(rules.INVALID_SETTING, message, at=Place(reading.source), advice=_ADVICE))
+        [(self._document, remarks)] = documents
+        self.values: dict[str, Any] = self._document.value
+        faults = [self.fault(*problem) for problem in problems(self.values, SCHEMA)]
+        doubts = [remark for remark in remarks if remark.rule.in_convert > Level.NOTE]
+        faults += [remark._replace(rule=rules.INVALID_SETTING, advice=remark.remedy) for remark in doubts]
+        if faults:
+            raise Failure(*faults)
+
+    def resolve(self, path: str) -> str:
+        return path if is_url(path) else os.path.normpath(os.path.join(self.folder, path))
+
+    def paths(self, *key: str) -> list[str]:
+        return [self.resolve(path) for path in dig(self.values, *key) or ()]
+
+    def settings(self, *key: str) -> Settings:
+        options = dig(self.values, *key)
+        self._spell_out(key)
+        for index in range(len(options.get("rules", ()))):
+            self._spell_out((*key, "rules", index))
+        try:
+            return settings_from(options)
+        except Failure as failure:
+            raise Failure(*(self._located(finding, key) for finding in failure.findings)) from None
+
+    def fault(self, path: Path, message: str, advice: str | None = None) -> Finding:
+        place = Place(self._document.source, list(self._document.trail(path))[-1].lead)
+        return Finding(rules.INVALID_SETTING, message, at=place, advice=advice or _ADVICE)
+
+    def _spell_out(self, holder: Path) -> None:
+        """`version: 1.10` is the label "1.10"."""
+        for section in ("labels", "annotations"):
+            entries = dig(self.values, *holder, section) or {}
+            for key, value in entries.items():
+                if isinstance(value, dict | list):
+                    raise Failure(self.fault((*holder, section, key), f'"{key}" should be text, or null to remove it'))
+                if not isinstance(value, str | None):
+                    entries[key] = list(self._document.trail((*holder, section, key)))[-1].target.spelling
+
+    def _located(self, finding: Finding, key: Path) -> Finding:
+        """Messages about settings quote the text at fault, which tells its place."""
+        node, source = list(self._document.trail(key))[-1], self._document.source
+        quoted = re.search(r'"([^"]+)"', finding.message)
+        offset = source.text.find(quoted[1], node.start, node.end) if quoted else -1
+        return finding._replace(at=Place(source, node.lead if offset < 0 else offset), advice=_ADVICE)
+
+
+def find_config(named: str | None) -> Config | None:
+    """The named file, or else the nearest one at or above the working folder."""
+    if named:
+        return Config(named)
+    folder = ""
+    while not os.path.isfile(path := os.path.join(folder, FILE_NAME)):
+        if os.path.samefile(folder or ".", os.path.join(folder, "..")):
+            return None
+        folder = os.path.join(folder, "..")
+    return Config(path)

@@ -1,0 +1,105 @@
+"""What the tool has to say about the input, and the edit that would mend it."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from manifest2hcl.core.model import Manifest, Path, Source
+
+
+class Level(IntEnum):
+    OFF = 0
+    NOTE = 1
+    WARNING = 2
+    ERROR = 3
+
+
+class Rule(NamedTuple):
+    id: str
+    # How much it matters to `convert`, to `lint` in YAML or JSON, and to `lint` in Terraform files.
+    in_convert: Level
+    in_yaml: Level
+    in_terraform: Level
+    explanation: str
+    remedy: str
+    fixable: bool = False
+
+
+class Set(NamedTuple):
+    value: Any
+    # A new key goes behind this one, or else last.
+    after: str | None = None
+
+
+class Remove:
+    """Take the value at the finding's path out; with no path, the whole object."""
+
+
+REMOVE = Remove()
+
+
+class Place(NamedTuple):
+    source: Source
+    offset: int | None = None
+    length: int = 1
+
+
+class Finding(NamedTuple):
+    rule: Rule
+    message: str
+    manifest: Manifest | None = None
+    path: Path = ()
+    edit: Set | Remove | None = None
+    # For what has no path in an object, such as a syntax error.
+    at: Place | None = None
+    # Replaces the rule's remedy with one for this case.
+    advice: str | None = None
+    # This instance of the rule neither fails an apply nor drifts.
+    harmless: bool = False
+
+    @property
+    def remedy(self) -> str:
+        return self.advice or self.rule.remedy
+
+    @property
+    def is_fixable(self) -> bool:
+        # What the reader finds is mended by respelling, and so has neither a path nor an edit.
+        return self.rule.fixable and bool(self.edit or not self.path)
+
+    @property
+    def source(self) -> Source | None:
+        return self.at.source if self.at else self.manifest.document.source if self.manifest else None
+
+    @property
+    def place(self) -> Place | None:
+        if self.at or not self.manifest:
+            return self.at
+        node = self.manifest.node(self.path or ("metadata", "name"))
+        shown = node.key or node
+        return Place(self.manifest.document.source, shown.start, shown.end - shown.start)
+
+    @property
+    def lint_level(self) -> Level:
+        level = self.rule.in_terraform if self.manifest and self.manifest.in_terraform else self.rule.in_yaml
+        return min(level, Level.WARNING) if self.harmless else level
+
+
+class Failure(Exception):
+    """The job cannot be done, for the reasons in `findings`."""
+
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__("; ".join(finding.message for finding in findings))
+        self.findings = list(findings)
+
+
+def raise_on_errors(findings: list[Finding]) -> None:
+    if errors := [finding for finding in findings if finding.rule.in_convert is Level.ERROR]:
+        raise Failure(*errors)
+
+
+def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    import difflib
+
+    by_lower_case = {name.lower(): name for name in known}
+    nearest = difflib.get_close_matches(word[:200].lower(), by_lower_case, n=1, cutoff=likeness)
+    return f"Did you mean {by_lower_case[nearest[0]]}?" if nearest else None

@@ -1,0 +1,101 @@
+"""Findings about files and their syntax."""
+
+from manifest2hcl.core.rules.registry import FATAL, NOTE, OFF, REFUSED, SURPRISING, WARNING, rule
+
+UNREADABLE_INPUT = rule(
+    "unreadable-input",
+    FATAL,
+    "A file, folder or URL cannot be read as text.",
+    "Check the path and its permissions.",
+)
+INVALID_SYNTAX = rule(
+    "invalid-syntax",
+    FATAL,
+    "The text is not YAML or JSON that kubectl can read, or not HCL.",
+    "Check the indentation, quotes and brackets here and on the lines above.",
+)
+UNRENDERED_TEMPLATE = rule(
+    "unrendered-template",
+    FATAL,
+    "The file is a Helm or Go template, not yet a manifest.",
+    "Render it first: helm template CHART | manifest2hcl convert.",
+)
+OVER_LIMIT = rule(
+    "over-limit",
+    FATAL,
+    "The input is past the limit on size, nesting or alias expansion.",
+    "Split the input, or write the repeated parts out.",
+)
+INCOMPLETE_OBJECT = rule(
+    "incomplete-object",
+    FATAL,
+    "A document looks like a manifest but lacks apiVersion, kind or a name. Skipping it would destroy the object.",
+    "Give it apiVersion, kind and metadata.name, or keep the file out of the input.",
+)
+MISSING_SEPARATOR = rule(
+    "missing-separator",
+    FATAL,
+    "Two objects run together in one document. kubectl would keep only the last.",
+    "Put a line with --- between the objects.",
+)
+COLLIDING_KEYS = rule(
+    "colliding-keys",
+    FATAL,
+    "Kubernetes reads two differently spelled keys as one, so a value would be lost.",
+    "Put both keys in quotes.",
+)
+REPEATED_KEY = rule(
+    "repeated-key",
+    SURPRISING,
+    "A key appears twice with different values. The last one wins, as with kubectl.",
+    "Remove the one that you do not want.",
+)
+NON_TEXT_KEY = rule(
+    "non-text-key",
+    SURPRISING,
+    "Kubernetes reads an unquoted key such as y or 1.10 as a boolean or number, and respells it.",
+    "Put the key in quotes to keep its spelling.",
+)
+IGNORED_TAG = rule(
+    "ignored-tag",
+    SURPRISING,
+    "An unquoted word that starts with ! is a YAML tag. kubectl drops tags that it does not know.",
+    "If the ! is part of the text, put the value in quotes.",
+)
+AMBIGUOUS_SCALAR = rule(
+    "ambiguous-scalar",
+    (OFF, WARNING, OFF),
+    "kubectl and Terraform's yamldecode read this differently: 0644 is 420 to one and 644 to the other.",
+    "Write numbers in plain decimal, and put dates in quotes.",
+    fixable=True,
+)
+ENCRYPTED_FILE = rule(
+    "encrypted-file",
+    REFUSED,
+    "The file is encrypted with SOPS. Its ciphertext would become the values.",
+    "Decrypt it first: sops -d FILE | manifest2hcl convert",
+)
+NOT_AN_OBJECT = rule(
+    "not-an-object",
+    (NOTE, OFF, OFF),
+    "A file or document holds no cluster object, and is passed over.",
+    "If it should be an object, give it apiVersion, kind and metadata.",
+)
+KUSTOMIZATION = rule(
+    "kustomization",
+    (NOTE, OFF, OFF),
+    "A kustomization is a build file. Labels or annotations that it adds do not reach the output.",
+    "To have it applied, run: kustomize build DIR | manifest2hcl convert",
+)
+KUSTOMIZE_NEEDED = rule(
+    "kustomize-needed",
+    REFUSED,
+    "A kustomization changes the objects in its folder, so the files alone are not what the cluster should get.",
+    "Run: kustomize build DIR | manifest2hcl convert",
+)
+NO_OBJECTS = rule(
+    "no-objects",
+    REFUSED,
+    "There is nothing to convert. An empty output would make Terraform destroy everything.",
+    "Check the paths, the selectors, and the command that feeds standard input.",
+)

@@ -1,0 +1,1 @@
+"""Passes that write what the server would store, and drop what is the server's own."""

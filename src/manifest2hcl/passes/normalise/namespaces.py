@@ -1,0 +1,28 @@
+"""Fill in or remove metadata.namespace, by the scope of the kind."""
+
+from collections.abc import Iterator
+
+from manifest2hcl.bundle import Bundle
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import REMOVE, Finding, Set
+
+_PATH = ("metadata", "namespace")
+
+
+def settle_namespaces(bundle: Bundle) -> Iterator[Finding]:
+    # YAML and JSON may yet go to `kubectl apply -n`, so they gain a namespace only on request.
+    fills = bundle.settings.to == "hcl" or bundle.settings.namespace
+    for manifest in bundle:
+        namespaced = bundle.catalog.of(manifest).namespaced
+        if namespaced is False and "namespace" in manifest.metadata:
+            message = f"a {manifest.kind} is cluster-scoped, but has a namespace"
+            yield Finding(rules.STRAY_NAMESPACE, message, manifest, _PATH, REMOVE)
+        elif manifest.has_own_namespace or not fills or not manifest.metadata or manifest.namespace:
+            continue
+        elif namespaced:
+            namespace = bundle.namespace_of(manifest)
+            message = f'there is no namespace, so "{namespace}" is taken'
+            yield Finding(rules.MISSING_NAMESPACE, message, manifest, _PATH, Set(namespace, after="name"))
+        elif namespaced is None:
+            message = f"there is no namespace, and the scope of {manifest.group_kind} is unknown"
+            yield Finding(rules.UNKNOWN_SCOPE, message, manifest)

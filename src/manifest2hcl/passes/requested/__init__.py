@@ -1,0 +1,1 @@
+"""Passes that make the changes that flags and settings ask for."""

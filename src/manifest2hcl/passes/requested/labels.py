@@ -1,0 +1,122 @@
+"""Set and remove labels and annotations, from flags, settings and patch files. Selectors never change."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from manifest2hcl.bundle import Bundle, OutsideEntry
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Set
+from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.kube.names import entry_problem
+from manifest2hcl.kube.workloads import POD_TEMPLATES
+from manifest2hcl.passes.removal import remove_members
+
+_SECTIONS = ("labels", "annotations")
+_IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
+# By object, then by the path of a labels or annotations map. None removes a key.
+_Changes = dict[Manifest, dict[Path, dict[str, str | None]]]
+
+
+def merge_labels(bundle: Bundle) -> Iterator[Finding]:
+    changes: _Changes = {}
+    for entry in bundle.settings.per_object:
+        for section, entries in zip(_SECTIONS, (entry.labels, entry.annotations), strict=True):
+            for manifest in bundle.selected_by(entry) if entries else ():
+                template = POD_TEMPLATES.get(manifest.group_kind) if entry.pod_templates else None
+                for holder in [(), template] if template else [()]:
+                    changes.setdefault(manifest, {}).setdefault((*holder, "metadata", section), {}).update(entries)
+    yield from _merge(changes)
+
+
+def merge_patches(bundle: Bundle) -> Iterator[Finding]:
+    changes: _Changes = {}
+    for patch in bundle.patches:
+        holders = [(), POD_TEMPLATES.get(patch.group_kind, ("spec", "template"))]
+        maps = [(*holder, "metadata", section) for holder in holders for section in _SECTIONS]
+        problems = list(_patch_problems(patch, patch.body, (), maps))
+        yield from problems
+        if problems:
+            continue
+        targets = _targets(bundle, patch)
+        for path in maps:
+            entries = {key: _text(patch, (*path, key)) for key in patch.mapping(*path)}
+            yield from _entry_problems(patch, path, entries)
+            if not targets:
+                yield from _patch_outside(bundle, patch, path, entries)
+            for target in targets:
+                changes.setdefault(target, {}).setdefault(path, {}).update(entries)
+    yield from _merge(changes)
+
+
+def _merge(changes: _Changes) -> Iterator[Finding]:
+    for manifest, maps in changes.items():
+        for path, entries in maps.items():
+            current = manifest.mapping(*path)
+            wanted = {key: value for key, value in entries.items() if value is not None}
+            gone = [key for key in entries if key not in wanted and key in current]
+            if path[0] != "metadata" and path[-1] == "labels":
+                yield from _selector_conflicts(manifest, path, entries)
+            if any(isinstance(manifest.get(*path[:end]), list) for end in range(1, len(path) + 1)):
+                yield Finding(rules.INVALID_SETTING, f"{show_path(path)} is not a mapping", manifest, path)
+            elif not wanted:
+                yield from remove_members(rules.REQUESTED_CHANGE, manifest, path, gone, "is removed")
+            elif (merged := {key: value for key, value in (current | wanted).items() if key not in gone}) != current:
+                message = f"{show_path(path)} is changed for {', '.join([*wanted, *gone])}"
+                yield Finding(rules.REQUESTED_CHANGE, message, manifest, path, Set(merged))
+
+
+def _selector_conflicts(manifest: Manifest, path: Path, entries: Mapping[str, str | None]) -> Iterator[Finding]:
+    selector = (*path[:-3], "selector")
+    selected = manifest.mapping(*selector, "matchLabels") or manifest.mapping(*selector)
+    tested = [item.get("key") for _, item in manifest.elements(*selector, "matchExpressions")]
+    for key, value in entries.items():
+        if (key in selected or key in tested) and value != manifest.mapping(*path).get(key):
+            message = f'the selector needs the pod label "{key}" as it is, and a selector never changes'
+            advice = "Use another key, or leave the pod template out of the change."
+            yield Finding(rules.INVALID_SETTING, message, manifest, (*path, key), advice=advice)
+
+
+def _targets(bundle: Bundle, patch: Manifest) -> list[Manifest]:
+    """Objects left out with --exclude count: they are managed elsewhere, not patched from outside."""
+    excluded = [item for item, why in bundle.left_out.items() if why.rule is rules.REQUESTED_CHANGE]
+    named = [item for item in [*bundle, *excluded] if (item.group_kind, item.name) == (patch.group_kind, patch.name)]
+    exact = [item for item in named if bundle.namespace_of(item) == bundle.namespace_of(patch)]
+    return named if len(named) == 1 and not patch.namespace else exact
+
+
+def _patch_problems(patch: Manifest, value: Any, path: Path, maps: list[Path]) -> Iterator[Finding]:
+    if path in maps and isinstance(value, dict) and not any(isinstance(item, dict | list) for item in value.values()):
+        return
+    if path not in maps and isinstance(value, dict) and any(known[: len(path)] == path for known in maps):
+        for key, member in value.items():
+            yield from _patch_problems(patch, member, (*path, key), maps)
+    elif path not in _IDENTITY:
+        advice = "A patch sets or removes single labels and annotations, of an object or its pod template."
+        yield Finding(rules.INEXPRESSIBLE, f"a patch cannot set {show_path(path)} to this", patch, path, advice=advice)
+
+
+def _text(patch: Manifest, path: Path) -> str | None:
+    value = patch.get(*path)
+    return value if isinstance(value, str | None) else patch.spelling(path)
+
+
+def _entry_problems(patch: Manifest, path: Path, entries: Mapping[str, str | None]) -> Iterator[Finding]:
+    for key, value in entries.items():
+        if problem := entry_problem(str(path[-1]), key, value if type(value) is str else None):
+            yield Finding(rules.INVALID_SETTING, problem, patch, (*path, key), advice=rules.INVALID_LABEL.remedy)
+
+
+def _patch_outside(bundle: Bundle, patch: Manifest, path: Path, entries: Mapping[str, str | None]) -> Iterator[Finding]:
+    section = str(path[-1]) if len(path) == 2 else f"template_{path[-1]}"
+    for key, value in entries.items():
+        if not bundle.settings.makes_resources:
+            problem = "only Terraform resources can patch it"
+        elif value is None:
+            problem = "the provider cannot remove a key from it"
+        elif section == "template_labels":
+            problem = "the provider cannot set its pod template's labels"
+        else:
+            bundle.outside_entries.append(OutsideEntry(patch, section, key, value))
+            continue
+        message, advice = f"the target is not in the input, and {problem}", "Add the whole object to the input."
+        yield Finding(rules.INEXPRESSIBLE, message, patch, (*path, key), advice=advice)

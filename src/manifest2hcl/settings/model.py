@@ -1,0 +1,182 @@
+"""The one settings model. Flags, manifest2hcl.yaml and the library all fill it, with the same keys."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding, did_you_mean
+from manifest2hcl.hcl.strings import IDENTIFIER
+from manifest2hcl.hcl.templates import read_template
+from manifest2hcl.kube.names import entry_problem, name_problem
+from manifest2hcl.settings.selectors import FieldPath, Selector
+
+Options = Mapping[str, Any]
+_ADDRESS = r'[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\]|\["[\w./-]+"\])+'
+_RESERVED_VARIABLES = ("source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals")
+
+
+class Owner(NamedTuple):
+    reference: Selector
+    uid: str | None
+    controller: bool
+    block_owner_deletion: bool
+
+
+class ObjectSettings(NamedTuple):
+    """What to do to the objects that `select` matches, or to all. The settings file calls these rules."""
+
+    select: Selector | None
+    # A value of None removes the key.
+    labels: Mapping[str, str | None]
+    annotations: Mapping[str, str | None]
+    pod_templates: bool
+    owner: Owner | None
+    retain: bool
+    strip: tuple[FieldPath, ...]
+    keep: tuple[FieldPath, ...]
+    computed_fields: tuple[str, ...]
+    # Selectors, and Terraform addresses as text.
+    depends_on: tuple[Selector | str, ...]
+    wait: Options
+    timeouts: Mapping[str, str]
+    force_conflicts: bool | None
+    prevent_destroy: bool
+
+
+class Settings(NamedTuple):
+    to: str = "hcl"
+    map_only: bool = False
+    namespace: str | None = None
+    include: tuple[Selector, ...] = ()
+    exclude: tuple[Selector, ...] = ()
+    name_template: str | None = None
+    provider: str | None = None
+    kubectl_provider: str | None = None
+    resource: str = "manifest"
+    secrets: str = "typed"
+    adopt: bool = False
+    variables: tuple[str, ...] = ()
+    per_object: tuple[ObjectSettings, ...] = ()
+    # Ids of rules to say nothing of.
+    ignore: frozenset[str] = frozenset()
+
+    @property
+    def makes_resources(self) -> bool:
+        return self.to == "hcl" and not self.map_only
+
+
+def settings_from(options: Options) -> Settings:
+    """`options` has the keys and types of a conversion in manifest2hcl.schema.json."""
+    try:
+        return _checked(_settings(options))
+    except ValueError as error:
+        raise Failure(Finding(rules.INVALID_SETTING, str(error))) from None
+
+
+def _settings(options: Options) -> Settings:
+    plain = ("to", "map_only", "name_template", "provider", "kubectl_provider", "resource", "secrets")
+    variables = tuple(dict.fromkeys(options.get("vars", ())))
+    for_all = {key: options[key] for key in options if key != "retain"}
+    retained = [{"select": selector, "retain": True} for selector in options.get("retain", ())]
+    return Settings(
+        **{key: options[key] for key in plain if options.get(key) is not None},
+        include=tuple(map(Selector.parse, options.get("include", ()))),
+        exclude=tuple(map(Selector.parse, options.get("exclude", ()))),
+        adopt=bool(options.get("import")),
+        namespace=_live(options.get("namespace"), variables),
+        variables=variables,
+        per_object=tuple(_object_settings(rule, variables) for rule in [for_all, *retained, *options.get("rules", ())]),
+        ignore=frozenset(map(known_rule, options.get("ignore", ()))),
+    )
+
+
+def known_rule(rule_id: str) -> str:
+    if rule_id not in rules.RULES:
+        raise ValueError(f'there is no rule "{rule_id}". {did_you_mean(rule_id, rules.RULES) or ""}'.strip())
+    return rule_id
+
+
+def _live(value: Any, variables: tuple[str, ...]) -> str | None:
+    return None if value is None else read_template(str(value), variables)[0]
+
+
+def _entries(options: Options, section: str, variables: tuple[str, ...]) -> dict[str, str | None]:
+    entries = {key: _live(value, variables) for key, value in options.get(section, {}).items()}
+    for key, value in entries.items():
+        if problem := entry_problem(section, key, value if type(value) is str else None):
+            raise ValueError(f"{problem}. {rules.INVALID_LABEL.remedy}")
+    return entries
+
+
+def _object_settings(options: Options, variables: tuple[str, ...]) -> ObjectSettings:
+    if len(options.get("wait", {})) > 1:
+        raise ValueError('"wait" takes one of rollout, fields and conditions, since the provider allows only one')
+    return ObjectSettings(
+        select=Selector.parse(options["select"]) if "select" in options else None,
+        labels=_entries(options, "labels", variables),
+        annotations=_entries(options, "annotations", variables),
+        pod_templates=bool(options.get("pod_templates")),
+        owner=_owner(options),
+        retain=bool(options.get("retain")),
+        strip=tuple(map(_strippable, options.get("strip", ()))),
+        keep=tuple(map(FieldPath.parse, options.get("keep", ()))),
+        computed_fields=tuple(map(_computed_field, options.get("computed_fields", ()))),
+        depends_on=tuple(map(_dependency, options.get("depends_on", ()))),
+        wait=options.get("wait", {}),
+        timeouts=options.get("timeouts", {}),
+        force_conflicts=options.get("force_conflicts"),
+        prevent_destroy=bool(options.get("prevent_destroy")),
+    )
+
+
+def _owner(options: Options) -> Owner | None:
+    uid, controller, blocks = (options.get(key) for key in ("owner_uid", "controller", "block_owner_deletion"))
+    if options.get("owner") is None:
+        if uid or controller or blocks:
+            raise ValueError("--owner-uid, --controller and --block-owner-deletion need --owner")
+        return None
+    reference = Selector.parse(options["owner"])
+    if {*reference.text} & {*"*?["} or "/" not in reference.text:
+        raise ValueError(f'the owner "{reference.text}" must be one object: KIND/NAME or KIND/NAMESPACE/NAME')
+    if uid is not None and not re.fullmatch(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", uid):
+        raise ValueError(f'"{uid}" is not a uid; kubectl get KIND NAME -o jsonpath={{.metadata.uid}} shows it')
+    return Owner(reference, uid, bool(controller), bool(blocks))
+
+
+def _strippable(text: str) -> FieldPath:
+    path = FieldPath.parse(text)
+    if any(path.overlaps(needed) for needed in (("apiVersion",), ("kind",), ("metadata", "name"))):
+        raise ValueError(f'stripping "{text}" would leave the object without its identity')
+    return path
+
+
+def _computed_field(text: str) -> str:
+    if "*" in FieldPath.parse(text).steps or '["' in text:
+        raise ValueError(f'the provider cannot compute "{text}": use list indexes, and name a whole map, not one key')
+    return text
+
+
+def _dependency(text: str) -> Selector | str:
+    if "/" in text.partition("[")[0]:
+        return Selector.parse(text)
+    if not re.fullmatch(_ADDRESS, text, re.ASCII):
+        raise ValueError(f'depends_on takes a Terraform address or KIND/NAME, and "{text}" is neither')
+    return text
+
+
+def _checked(settings: Settings) -> Settings:
+    if type(settings.namespace) is str and (problem := name_problem("", "Namespace", settings.namespace)):
+        raise ValueError(f'the namespace "{settings.namespace}" {problem}')
+    for alias in (settings.provider, settings.kubectl_provider):
+        if alias is not None and not re.fullmatch(rf"{IDENTIFIER.pattern}(?:\.{IDENTIFIER.pattern})?", alias):
+            raise ValueError(f'"{alias}" is not a provider reference such as kubernetes.staging')
+    for name in settings.variables:
+        if not IDENTIFIER.fullmatch(name) or name in _RESERVED_VARIABLES:
+            raise ValueError(f'Terraform does not allow "{name}" as the name of a variable')
+    if settings.to != "hcl" and (settings.variables or settings.map_only):
+        raise ValueError(f"--var and --map-only are for HCL, not for --to {settings.to}")
+    retains = any(entry.retain for entry in settings.per_object)
+    if not settings.makes_resources and (retains or settings.adopt or settings.resource == "kubectl"):
+        raise ValueError("--import, --retain and --resource need Terraform resources, so not --to or --map-only")
+    return settings

@@ -1,0 +1,1 @@
+"""Compare the new output with the one that it replaces, so that no object is lost."""
