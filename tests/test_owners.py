@@ -1,10 +1,11 @@
 import pytest
 
+from manifest2hcl.core.expressions import Expression
 from tests.support import UID, crd, doc, fixture, hcl, notices, objects, only, refusal, resources
 
 OWNER = doc("ConfigMap", name="boss", metadata="namespace: shop")
 CHILD = doc("Pod", metadata="namespace: shop")
-LOOKUP = "${tostring(data.kubernetes_resource.configmap_shop_boss.object.metadata.uid)}"
+LOOKUP = Expression.of("tostring(data.kubernetes_resource.configmap_shop_boss.object.metadata.uid)")
 
 
 def owned_by(*references, kind="Pod"):

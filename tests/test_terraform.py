@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from manifest2hcl.core.expressions import Expression
 from tests.support import crd, deployment, doc, fixture, hcl, notices, pod_spec, refusal, resources
 
 WEBHOOK = "webhooks: [{name: a.shop.example, clientConfig: {caBundle: Cg==}, rules: [{apiGroups: [apps], resources: [deployments]}]}]"  # noqa: E501
@@ -188,8 +189,8 @@ def test_flags_can_use_variables():
     [resource] = resources(doc("Pod"), vars=["env"], namespace="${env}", labels={"stage": "${env}"})
     assert resource["manifest"]["metadata"] == {
         "name": "a",
-        "namespace": "${var.env}",
-        "labels": {"stage": "${var.env}"},
+        "namespace": Expression.of("var.env"),
+        "labels": {"stage": Expression.of("var.env")},
     }
     assert "not valid" in refusal(doc("Pod"), labels={"stage": "${env}"})
 
@@ -202,7 +203,7 @@ def test_retaining_an_object_but_not_its_namespace_warns():
     text = doc("Namespace", name="shop") + doc("Secret", metadata="namespace: shop")
     assert "retained-at-risk" in notices(text, retain=["Secret"])
     assert resources(doc("Pod", metadata="namespace: shop") + text, retain=["Namespace"])[0]["depends_on"] == [
-        "${kubectl_manifest.namespace_shop}"
+        Expression.of("kubectl_manifest.namespace_shop")
     ]
 
 

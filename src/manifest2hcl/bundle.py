@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.findings import Finding, Set
-from manifest2hcl.core.model import Identity, Manifest, dig, group_of
+from manifest2hcl.core.edits import apply_edits
+from manifest2hcl.core.findings import REMOVE, Edit, Finding
+from manifest2hcl.core.model import Identity, Manifest, Path, group_of
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.settings.model import ObjectSettings, Settings
 from manifest2hcl.settings.selectors import Selector
@@ -61,32 +62,23 @@ class Bundle:
     def selected_by(self, entry: ObjectSettings) -> list[Manifest]:
         return [manifest for manifest in self if self.matches(entry.select, manifest)]
 
-    def apply(self, findings: Sequence[Finding]) -> None:
-        """Removals go last, and later list elements first, so that every path still means what it did."""
-        removals = []
-        for finding in findings:
-            if finding.manifest and isinstance(finding.edit, Set):
-                _set(finding.manifest.body, finding.path, finding.edit)
-            elif finding.manifest and finding.edit and finding.path:
-                removals.append((dig(finding.manifest.body, *finding.path[:-1]), finding.path[-1]))
-            elif finding.manifest and finding.edit:
+    def apply(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Make the edits of one pass. Gives the findings back, each tied to where its value was written."""
+        tied = [_tied(finding) for finding in findings]
+        edits: dict[Manifest, list[tuple[Path, Edit]]] = {}
+        for finding in tied:
+            if finding.manifest and finding.edit is REMOVE and not finding.path:
                 self.left_out[finding.manifest] = finding
-        distinct = {(id(container), step): (container, step) for container, step in removals}.values()
-        for container, step in sorted(distinct, key=lambda pair: -pair[1] if isinstance(pair[1], int) else 0):
-            if container is not None and (isinstance(step, int) or step in container):
-                del container[step]
+            elif finding.manifest and finding.edit is not None:
+                edits.setdefault(finding.manifest, []).extend(finding.edits)
+        for manifest, own in edits.items():
+            apply_edits(manifest, own)
         if self.left_out:
             self.manifests = [manifest for manifest in self if manifest not in self.left_out]
+        return tied
 
 
-def _set(container: Any, path: Sequence[str | int], edit: Set) -> None:
-    for step in path[:-1]:
-        if not isinstance(dig(container, step), dict | list):
-            container[step] = {}
-        container = container[step]
-    followers = []
-    if edit.after and path[-1] not in container and edit.after in container:
-        followers = list(container)[list(container).index(edit.after) + 1 :]
-    container[path[-1]] = edit.value
-    for key in followers:
-        container[key] = container.pop(key)
+def _tied(finding: Finding) -> Finding:
+    if not finding.manifest or not finding.path:
+        return finding
+    return finding._replace(written_path=finding.manifest.written_path(finding.path))

@@ -118,11 +118,9 @@ def _fix_filter(settings: Settings, everything: bool) -> Callable[[Finding], boo
         manifest = finding.manifest
         if not manifest or not finding.is_fixable:
             return False
-        if finding.rule is rules.STRING_DATA:
-            # One change in two findings, which stand or fall together. In base64, a template would stop being one.
-            finding = finding._replace(path=("stringData",))
-            if not manifest.in_terraform and "${" in str(manifest.get("stringData")):
-                return False
+        # In base64, a template would stop being one.
+        if finding.rule is rules.STRING_DATA and not manifest.in_terraform and "${" in str(manifest.get("stringData")):
+            return False
         return (everything or rules.is_mended_by_default(finding)) and _is_reported(finding, settings)
 
     return is_fix

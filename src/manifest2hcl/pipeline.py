@@ -73,18 +73,17 @@ def run_passes(bundle: Bundle, accept: Callable[[Finding], bool]) -> list[Findin
     """Apply the findings that `accept` lets through, and return them."""
     accepted = []
     for one_pass in PASSES:
-        findings = list(filter(accept, one_pass(bundle)))
-        bundle.apply(findings)
-        accepted += findings
+        accepted += bundle.apply(list(filter(accept, one_pass(bundle))))
     return accepted
 
 
 def _is_kept(bundle: Bundle, finding: Finding) -> bool:
-    """Whether a `keep` path of the settings vetoes this edit."""
+    """Whether a `keep` path of the settings vetoes one of the edits, and so all of them."""
     if not (finding.edit and finding.path and finding.manifest) or finding.rule is rules.REQUESTED_CHANGE:
         return False
     return any(
-        pattern.overlaps(finding.path) and bundle.matches(entry.select, finding.manifest)
+        pattern.overlaps(path) and bundle.matches(entry.select, finding.manifest)
         for entry in bundle.settings.per_object
         for pattern in entry.keep
+        for path, _ in finding.edits
     )

@@ -35,7 +35,14 @@ class Remove:
     """Take the value at the finding's path out; with no path, the whole object."""
 
 
+class Rename(NamedTuple):
+    """Give the member at the path another key, in the same place."""
+
+    key: str
+
+
 REMOVE = Remove()
+Edit = Set | Remove | Rename
 
 
 class Place(NamedTuple):
@@ -49,13 +56,21 @@ class Finding(NamedTuple):
     message: str
     manifest: Manifest | None = None
     path: Path = ()
-    edit: Set | Remove | None = None
+    edit: Edit | None = None
     # For what has no path in an object, such as a syntax error.
     at: Place | None = None
     # Replaces the rule's remedy with one for this case.
     advice: str | None = None
     # This instance of the rule neither fails an apply nor drifts.
     harmless: bool = False
+    # Further edits to the object, which are made or vetoed together with the first.
+    also: tuple[tuple[Path, Edit], ...] = ()
+    # `path` in the source text, fixed before later edits can shift it.
+    written_path: Path | None = None
+
+    @property
+    def edits(self) -> tuple[tuple[Path, Edit], ...]:
+        return () if self.edit is None else ((self.path, self.edit), *self.also)
 
     @property
     def remedy(self) -> str:
@@ -74,7 +89,8 @@ class Finding(NamedTuple):
     def place(self) -> Place | None:
         if self.at or not self.manifest:
             return self.at
-        node = self.manifest.node(self.path or ("metadata", "name"))
+        path = self.written_path or self.manifest.written_path(self.path)
+        node = self.manifest.written_node(path or ("metadata", "name"))
         shown = node.key or node
         return Place(self.manifest.document.source, shown.start, shown.end - shown.start)
 

@@ -3,9 +3,9 @@
 import re
 import sys
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 Path = tuple[str | int, ...]
 TERRAFORM_SUFFIXES = (".tf", ".tofu")
@@ -35,34 +35,6 @@ class Source:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(found.end() for found in re.finditer(r"\n|\r(?!\n)" if "\r" in self.text else "\n", self.text))]
-
-
-class Expression(str):
-    """A value that only Terraform can work out.
-
-    `parts` alternates literal text and HCL code, and starts and ends with text. As a string it is spelled the way a
-    template would be, so it can serve as a key or a name. Passes test `type(value) is str` to leave it alone.
-    """
-
-    parts: tuple[str, ...]
-
-    def __new__(cls, *parts: str) -> Self:
-        self = super().__new__(cls, "".join(f"${{{part}}}" if i % 2 else part for i, part in enumerate(parts)))
-        self.parts = parts
-        return self
-
-    @classmethod
-    def of(cls, code: str) -> Self:
-        return cls("", code, "")
-
-    @property
-    def code(self) -> str | None:
-        """The code, if there is no text around it."""
-        return self.parts[1] if len(self.parts) == 3 and not self.parts[0] and not self.parts[2] else None
-
-
-# Stands in an ownerReference until the Terraform step knows how to look the owner up.
-LIVE_UID = Expression.of("uid")
 
 
 class Node:
@@ -163,6 +135,9 @@ class Manifest:
         self.is_export = bool(self.uid or metadata.get("resourceVersion") or metadata.get("managedFields"))
         self.has_own_namespace = bool(metadata.get("namespace"))
         self.in_terraform = document.syntax == "hcl"
+        # By the written path of a list or mapping that an edit has rearranged: the step at which each member was
+        # written.
+        self._written_steps: dict[Path, dict[str | int, str | int]] | None = None
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -198,16 +173,36 @@ class Manifest:
         items = enumerate(value) if isinstance(value, list) else ()
         return [((*path, index), item) for index, item in items if isinstance(item, dict)]
 
+    def written_path(self, path: Path) -> Path:
+        """Where the value that is now at `path` stood before any edit."""
+        if not self._written_steps:
+            return path
+        written: Path = ()
+        for step in path:
+            written += (self._written_steps.get(written, {}).get(step, step),)
+        return written
+
+    def note_new_steps(self, holder: Path, earlier_steps: Mapping[str | int, str | int]) -> None:
+        """Members of the list or mapping at `holder` have new indexes or keys. Each maps to its last one."""
+        written = self.written_path(holder)
+        self._written_steps = self._written_steps or {}
+        known = self._written_steps.get(written, {})
+        self._written_steps[written] = known | {new: known.get(old, old) for new, old in earlier_steps.items()}
+
     def node(self, path: Path) -> Node:
-        """Where `path` was written, or else the nearest thing that holds it."""
-        return list(self.document.trail(self.prefix + path))[-1]
+        """Where the value at `path` was written, or else the nearest thing that holds it."""
+        return self.written_node(self.written_path(path))
+
+    def written_node(self, written_path: Path) -> Node:
+        return list(self.document.trail(self.prefix + written_path))[-1]
 
     def has_written(self, path: Path) -> bool:
-        return len(list(self.document.trail(self.prefix + path))) > len(self.prefix + path)
+        return len(list(self.document.trail(self.prefix + self.written_path(path)))) > len(self.prefix + path)
 
     def spelling(self, path: Path) -> str | None:
-        """How a number or boolean was typed: `1.10`, `no`."""
-        return self.node(path).target.spelling
+        """How the number or boolean at `path` was typed: `1.10`, `no`. None if an edit has put another there."""
+        node = self.node(path).target
+        return node.spelling if same(node.value, self.get(*path)) else None
 
     def _text(self, key: str) -> str:
         value = self.metadata.get(key)

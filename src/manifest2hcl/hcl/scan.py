@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from manifest2hcl.core.model import Expression
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.hcl.literals import QUOTED_STRING, read_quoted
 
 _START = r'\n(?:([a-z]+)((?:[ \t]+"?[\w-]+"?)*)[ \t]*)?\{'

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from manifest2hcl.core.model import Expression
+from manifest2hcl.core.expressions import Expression
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _KEYWORDS = frozenset({"for", "for_each", "in", "if", "else", "endif", "endfor", "true", "false", "null"})

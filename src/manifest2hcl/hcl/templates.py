@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 
-from manifest2hcl.core.model import Expression
+from manifest2hcl.core.expressions import Code, Expression
 from manifest2hcl.hcl.literals import read_quoted
 from manifest2hcl.hcl.strings import IDENTIFIER
 
@@ -31,7 +31,7 @@ def read_template(text: str, declared: Collection[str]) -> tuple[str, list[str]]
     return Expression(*parts) if len(parts) > 1 else parts[0], untouched
 
 
-def _read_interpolation(text: str, start: int, declared: Collection[str]) -> tuple[str, int] | None:
+def _read_interpolation(text: str, start: int, declared: Collection[str]) -> tuple[Code, int] | None:
     """The code that starts just past a `${`, and its end. None unless it uses declared names, and no others."""
     parser = _Parser(text, start, declared)
     try:
@@ -39,7 +39,7 @@ def _read_interpolation(text: str, start: int, declared: Collection[str]) -> tup
         parser.expect("}")
     except ValueError:
         return None
-    return (code, parser.position) if parser.uses_variable else None
+    return (Code(code, parser.references), parser.position) if parser.references else None
 
 
 class _Parser:
@@ -50,7 +50,7 @@ class _Parser:
         self.text = text
         self.position = position
         self.declared = declared
-        self.uses_variable = False
+        self.references: set[str] = set()
         self.taken = 0
 
     def peek(self) -> str:
@@ -111,7 +111,7 @@ class _Parser:
             return name
         if name not in self.declared:
             raise ValueError
-        self.uses_variable = True
+        self.references.add(f"var.{name}")
         return f"var.{name}"
 
     def member(self) -> str:

@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.model import Expression, Path
+from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.model import Path
 from manifest2hcl.kube.shapes import ANY, Shape
 
 

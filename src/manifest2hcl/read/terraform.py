@@ -9,8 +9,9 @@ from lark import Token, Tree
 from lark.exceptions import LarkError
 
 from manifest2hcl.core import limits, rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Document, Expression, Node, Source
+from manifest2hcl.core.model import Document, Node, Source
 from manifest2hcl.hcl.literals import read_heredoc, read_quoted
 from manifest2hcl.read.parsed import Reading, Unreadable, remark_finding, too_deep
 from manifest2hcl.read.scalars import json_number

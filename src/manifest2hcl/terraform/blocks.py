@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from manifest2hcl.core.model import Expression, Identity, header_first
+from manifest2hcl.core.expressions import Expression, joined
+from manifest2hcl.core.model import Identity, header_first
 from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, SECRET, Resource
@@ -51,22 +52,14 @@ def resource_blocks(resource: Resource, settings: Settings) -> list[Block]:
 def import_target(resource: Resource) -> dict[str, Any]:
     api_version, (_, kind, namespace, name) = resource.manifest.api_version, resource.identity
     if resource.type == SECRET:
-        return {"id": _joined(namespace, "/", name)}
+        return {"id": joined(namespace, "/", name)}
     if resource.type == KUBECTL:
-        return {"id": _joined(f"{api_version}//{kind}//", name, "//" if namespace else "", namespace)}
+        return {"id": joined(f"{api_version}//{kind}//", name, "//" if namespace else "", namespace)}
     if type(name) is str and {*name} & {",", "="}:
         where = {"namespace": namespace} if namespace else {}
         return {"identity": {"api_version": api_version, "kind": kind, "name": name, **where}}
     scope = (",namespace=", namespace) if namespace else ()
-    return {"id": _joined(f"apiVersion={api_version},kind={kind}", *scope, ",name=", name)}
-
-
-def _joined(*pieces: str) -> str:
-    parts = [""]
-    for piece in pieces:
-        first, *rest = piece.parts if type(piece) is Expression else (piece,)
-        parts = [*parts[:-1], parts[-1] + first, *rest]
-    return Expression(*parts) if len(parts) > 1 else parts[0]
+    return {"id": joined(f"apiVersion={api_version},kind={kind}", *scope, ",name=", name)}
 
 
 def _manifest_body(resource: Resource) -> Body:

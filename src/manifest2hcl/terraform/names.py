@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Failure, Finding
-from manifest2hcl.core.model import Expression, Manifest
+from manifest2hcl.core.model import Manifest
 
 _NON_WORD = re.compile(r"\W", re.ASCII)
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import LIVE_UID, Expression
 from manifest2hcl.core.findings import Failure, Finding
-from manifest2hcl.core.model import LIVE_UID, Expression, Identity, Manifest, dig
+from manifest2hcl.core.model import Identity, Manifest, dig
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.terraform.blocks import provider_attribute, target_attributes

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Expression, Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest, Path, show_path
 from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.terraform.resources import MANIFEST, SECRET, Resource, Resources
 

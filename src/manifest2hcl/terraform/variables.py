@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.core.model import Expression, Manifest, Path
+from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.model import Manifest, Path
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.shapes import ANY, Shape
 

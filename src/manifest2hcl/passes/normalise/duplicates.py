@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import Expression, Identity, Manifest, same
+from manifest2hcl.core.model import Identity, Manifest, same
 
 
 def drop_duplicates(bundle: Bundle) -> Iterator[Finding]:

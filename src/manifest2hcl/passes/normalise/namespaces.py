@@ -17,7 +17,7 @@ def settle_namespaces(bundle: Bundle) -> Iterator[Finding]:
         if namespaced is False and "namespace" in manifest.metadata:
             message = f"a {manifest.kind} is cluster-scoped, but has a namespace"
             yield Finding(rules.STRAY_NAMESPACE, message, manifest, _PATH, REMOVE)
-        elif manifest.has_own_namespace or not fills or not manifest.metadata or manifest.namespace:
+        elif not fills or not manifest.metadata or manifest.namespace:
             continue
         elif namespaced:
             namespace = bundle.namespace_of(manifest)

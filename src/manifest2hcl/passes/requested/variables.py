@@ -6,8 +6,8 @@ from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding, Set
-from manifest2hcl.core.model import Expression, Manifest, Path, show_path
+from manifest2hcl.core.findings import Finding, Rename, Set
+from manifest2hcl.core.model import Manifest, Path, show_path
 from manifest2hcl.hcl.templates import read_template
 
 
@@ -31,12 +31,12 @@ def _visit(
         live, literals = read_template(value, declared)
         if any(map(leftover.search, literals)):
             yield Finding(rules.LITERAL_TEMPLATE, f"{show_path(path)} holds template syntax", manifest, path)
-        if type(live) is Expression or live != value:
+        if live != value:
             yield Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} is a template", manifest, path, Set(live))
     elif isinstance(value, dict | list):
-        if isinstance(value, dict) and any("${" in key for key in value):
-            renamed = {read_template(key, declared)[0]: member for key, member in value.items()}
-            yield Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} has template keys", manifest, path, Set(renamed))
-            value = renamed
+        for key in value if isinstance(value, dict) else ():
+            if "${" in key and (live := read_template(key, declared)[0]) != key:
+                message = f"{show_path(path)} has a template as a key"
+                yield Finding(rules.REQUESTED_CHANGE, message, manifest, (*path, key), Rename(live))
         for step, member in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _visit(manifest, (*path, step), member, declared, leftover)

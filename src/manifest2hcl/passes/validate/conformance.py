@@ -1,8 +1,9 @@
 """Report values that do not fit their kind. They pass through untouched."""
 
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, did_you_mean
-from manifest2hcl.core.model import Expression, Manifest, dig, show_path
+from manifest2hcl.core.model import Manifest, dig, show_path
 from manifest2hcl.kube.suspects import Suspect
 from manifest2hcl.kube.validation import constraint_problems, type_problem
 

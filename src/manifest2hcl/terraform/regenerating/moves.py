@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Expression, Identity, Manifest, Source
+from manifest2hcl.core.model import Identity, Manifest, Source
 from manifest2hcl.hcl.strings import quoted
 from manifest2hcl.terraform.blocks import import_target
 from manifest2hcl.terraform.regenerating.previous import OldResource, old_moves, old_resources

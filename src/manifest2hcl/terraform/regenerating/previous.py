@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from manifest2hcl.core.model import Expression, Identity, group_of
+from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.model import Identity, group_of
 from manifest2hcl.hcl import scan
 from manifest2hcl.hcl.strings import quoted
 from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, SECRET

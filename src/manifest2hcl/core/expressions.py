@@ -1,0 +1,99 @@
+"""Values that only Terraform can work out."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+
+class Code(str):
+    """HCL code, with what it refers to: `var.size`, `local.name`, `aws_iam_role.app`."""
+
+    references: frozenset[str]
+    # Set if all of the code is one call. Each argument is a value, or an Expression.
+    function: str | None
+    arguments: tuple[Any, ...]
+
+    def __new__(
+        cls, text: str, references: Iterable[str] = (), function: str | None = None, arguments: tuple[Any, ...] = ()
+    ) -> Self:
+        self = super().__new__(cls, text)
+        self.references = frozenset(references)
+        self.function = function
+        self.arguments = arguments
+        return self
+
+
+class Expression(str):
+    """Text with code in it, or code alone.
+
+    `parts` alternates literal text and code, and starts and ends with text. It is a string, spelled the way a
+    template would be, so that it can serve as a key or a name. But it equals only an expression with the same parts.
+    Passes test `type(value) is str` to leave it alone.
+    """
+
+    parts: tuple[str, ...]
+
+    def __new__(cls, *parts: str) -> Self:
+        self = super().__new__(cls, "".join(f"${{{part}}}" if i % 2 else part for i, part in enumerate(parts)))
+        self.parts = tuple(Code(part) if i % 2 and type(part) is not Code else part for i, part in enumerate(parts))
+        return self
+
+    @classmethod
+    def of(cls, code: str) -> Self:
+        return cls("", code, "")
+
+    @property
+    def codes(self) -> tuple[Code, ...]:
+        return self.parts[1::2]  # type: ignore[return-value]
+
+    @property
+    def code(self) -> Code | None:
+        """The code, if there is no text around it."""
+        return self.codes[0] if len(self.parts) == 3 and not self.parts[0] and not self.parts[2] else None
+
+    @property
+    def references(self) -> frozenset[str]:
+        return frozenset(reference for code in self.codes for reference in code.references)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Expression) and self.parts == other.parts
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
+
+# Stands in an ownerReference until the Terraform step knows how to look the owner up.
+LIVE_UID = Expression.of("uid")
+
+
+def joined(*pieces: str) -> str:
+    """The pieces in a row: plain text if all of them are."""
+    parts = [""]
+    for piece in pieces:
+        first, *rest = piece.parts if type(piece) is Expression else (piece,)
+        parts[-1] += first
+        parts += rest
+    return Expression(*parts) if len(parts) > 1 else parts[0]
+
+
+def arguments_of(value: Any, function: str) -> tuple[Any, ...] | None:
+    """The arguments, if all of `value` is a call of that function."""
+    code = value.code if type(value) is Expression else None
+    return code.arguments if code and code.function == function else None
+
+
+def expressions_in(value: Any) -> Iterator[Expression]:
+    """At any depth, keys included."""
+    if type(value) is Expression:
+        yield value
+    elif isinstance(value, dict):
+        for key, member in value.items():
+            if type(key) is Expression:
+                yield key
+            if type(member) is not str:
+                yield from expressions_in(member)
+    elif isinstance(value, list | tuple):
+        for element in value:
+            yield from expressions_in(element)
