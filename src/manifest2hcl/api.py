@@ -51,7 +51,7 @@ def _sources(name: str, text: str) -> list[Source]:
 
 def _settings(options: dict[str, Any]) -> Settings:
     options = {key.removesuffix("_"): value for key, value in options.items() if value is not None}
-    problems = validation.problems(options, {"type": "object", "properties": schema.OPTIONS})
+    problems = validation.problems(options, schema.LIBRARY_OPTIONS)
     if faults := [Finding(rules.INVALID_SETTING, message, advice=advice) for _, message, advice in problems]:
         raise Failure(*faults)
     return settings_from(options)

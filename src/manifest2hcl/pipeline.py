@@ -10,10 +10,10 @@ from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter, Pieces
 from manifest2hcl.kube.catalog import Catalog
-from manifest2hcl.passes import PASSES
+from manifest2hcl.passes import passes_for
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
-from manifest2hcl.settings.model import Settings
+from manifest2hcl.settings.model import Settings, Target
 from manifest2hcl.suppression import is_silenced
 from manifest2hcl.terraform.module import Folder, build_module
 
@@ -54,7 +54,7 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
         raise Failure(*findings, Finding(rules.NO_OBJECTS, "no object is left to convert"))
 
     emitter = Emitter(destination.file_of, headers.banner(destination.conversion), processes)
-    if not settings.makes_resources:
+    if settings.target is not Target.RESOURCES:
         files = emitter.objects(bundle.manifests, settings.to)
     else:
         module = build_module(bundle, destination.folder)
@@ -72,7 +72,7 @@ def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
 def run_passes(bundle: Bundle, accept: Callable[[Finding], bool]) -> list[Finding]:
     """Apply the findings that `accept` lets through, and return them."""
     accepted = []
-    for one_pass in PASSES:
+    for one_pass in passes_for(bundle.settings.target):
         accepted += bundle.apply(list(filter(accept, one_pass(bundle))))
     return accepted
 

@@ -5,7 +5,7 @@ import click
 from manifest2hcl import cli, linting
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.commands.lint_inputs import Request, gather
+from manifest2hcl.commands.lint_inputs import gather
 from manifest2hcl.commands.settings_file import find_config
 from manifest2hcl.core import parallel, rules
 from manifest2hcl.sources.find import is_url
@@ -13,10 +13,16 @@ from manifest2hcl.sources.load import encode_like
 from manifest2hcl.sources.write import Change, existing_bytes
 
 
-@click.command("clean", short_help="Mend manifests and .tf files in place.")
-@options.checking_options
-@click.option("--all", "everything", is_flag=True, help="Make YAML and JSON ready for yamldecode and the provider.")
-@options.writing_options
+@click.command(
+    "clean",
+    short_help="Mend manifests and .tf files in place.",
+    params=[
+        *options.checking(),
+        options.switch("--all", "everything", help="Make YAML and JSON ready for yamldecode and the provider."),
+        *options.dry_runs(),
+        *options.messages(),
+    ],
+)
 @with_console
 def command(
     console: Console, config: str | None, isolated: bool, everything: bool, check: bool, diff: bool, **request: Any
@@ -35,7 +41,7 @@ def command(
         raise click.UsageError("clean edits files. For a pipe or a URL, use: manifest2hcl convert --to yaml")
     found = None if isolated else find_config(config)
     with console.progress("Cleaning"):
-        sources, crds, settings, problems = gather(Request(**request), found, console.read_stdin)
+        sources, crds, settings, problems = gather(request, found, console.read_stdin)
         cleaned = linting.clean(sources, crds, settings, everything, parallel.available_processes())
     # An encrypted file is not ours to mend, and no reason to stop a commit.
     problems += [problem for problem in cleaned.problems if problem.rule is not rules.ENCRYPTED_FILE]

@@ -6,7 +6,7 @@ import click
 from manifest2hcl import cli, linting
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.commands.lint_inputs import Request, gather
+from manifest2hcl.commands.lint_inputs import gather
 from manifest2hcl.commands.settings_file import find_config
 from manifest2hcl.core import parallel
 from manifest2hcl.core.findings import Finding, Level
@@ -14,16 +14,17 @@ from manifest2hcl.core.model import dig
 from manifest2hcl.report.text import lint_report
 
 
-@click.command("lint", short_help="Report what would fail, drift or surprise.")
-@options.checking_options
-@click.option("--var", "variables", multiple=True, metavar="NAME", help="Treat ${NAME} as unknown. Repeatable.")
+@click.command(
+    "lint",
+    short_help="Report what would fail, drift or surprise.",
+    params=[*options.checking(), options.stdin_name(), options.color()],
+)
+@click.option("--var", "vars", multiple=True, metavar="NAME", help="Treat ${NAME} as unknown. Repeatable.")
 @click.option("--generated", is_flag=True, help="Also read the Terraform files that manifest2hcl generated.")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option(
     "--output-format", type=click.Choice(["text", "json", "github", "sarif"]), default="text", help="The report's form."
 )
-@options.stdin_name_option
-@options.color_option
 @with_console
 def command(
     console: Console, config: str | None, isolated: bool, strict: bool, output_format: str, **request: Any
@@ -39,7 +40,7 @@ def command(
     """
     found = None if isolated else find_config(config)
     with console.progress("Checking"):
-        sources, crds, settings, problems = gather(Request(**request), found, console.read_stdin)
+        sources, crds, settings, problems = gather(request, found, console.read_stdin)
         findings = [*problems, *linting.lint(sources, crds, settings, parallel.available_processes())]
         report = _report(findings, output_format, console)
     console.out(report and f"{report}\n")

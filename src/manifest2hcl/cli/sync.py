@@ -6,13 +6,16 @@ from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.settings_file import FILE_NAME, find_config
 from manifest2hcl.commands.sync import plan_sync
 from manifest2hcl.core import parallel
+from manifest2hcl.settings.options import OPTIONS
 
 
-@click.command("sync", short_help=f"Run the conversions in {FILE_NAME}.")
-@options.config_option
-@options.writing_options
+@click.command(
+    "sync",
+    short_help=f"Run the conversions in {FILE_NAME}.",
+    params=[options.config(), options.flag_for(OPTIONS["force"]), *options.dry_runs(), *options.messages()],
+)
 @with_console
-def command(console: Console, config: str | None, check: bool, diff: bool) -> int:
+def command(console: Console, config: str | None, force: bool, check: bool, diff: bool) -> int:
     """Run every conversion in manifest2hcl.yaml, and remove generated files whose input is gone.
 
     Exits 1 if it changed a file, so that a commit hook stops for you to look.
@@ -29,7 +32,7 @@ def command(console: Console, config: str | None, check: bool, diff: bool) -> in
     if not (found := find_config(config)):
         raise click.UsageError(f"There is no {FILE_NAME} in this folder or above it. Create one, or use --config.")
     with console.progress("Converting"):
-        planned = plan_sync(found, console.read_stdin, parallel.available_processes())
+        planned = plan_sync(found, console.read_stdin, parallel.available_processes(), force=force)
     console.notify(planned.findings)
     differs = console.carry_out(planned.files, check=check, diff=diff, announce=True)
     return cli.CHANGES_OR_ERRORS if differs else cli.OK

@@ -1,7 +1,6 @@
 """Gather the files and settings for `lint` and `clean`."""
 
 import os
-from collections.abc import Sequence
 from fnmatch import fnmatch
 from functools import cache
 from typing import NamedTuple
@@ -12,20 +11,10 @@ from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source, dig
 from manifest2hcl.emit import headers
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.documents import read_documents
-from manifest2hcl.settings.model import Settings, settings_from
+from manifest2hcl.settings import options
+from manifest2hcl.settings.model import Options, Settings, settings_from
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, find_files
 from manifest2hcl.sources.load import ReadStdin, load_all
-
-
-class Request(NamedTuple):
-    paths: Sequence[str]
-    exclude: Sequence[str] = ()
-    crds: Sequence[str] = ()
-    ignore: Sequence[str] = ()
-    namespace: str | None = None
-    variables: Sequence[str] = ()
-    # Whether to read the Terraform files that we generated.
-    generated: bool = False
 
 
 class Gathered(NamedTuple):
@@ -35,18 +24,13 @@ class Gathered(NamedTuple):
     problems: list[Finding]
 
 
-def gather(request: Request, config: Config | None, read_stdin: ReadStdin) -> Gathered:
+def gather(flags: Options, config: Config | None, read_stdin: ReadStdin) -> Gathered:
+    """`flags` has the keys of the settings for lint, and also paths, vars and generated."""
     problems: list[Finding] = []
     values = config.values if config else {}
     conversions = values.get("conversions", {})
-    settings = settings_from(
-        {
-            "ignore": [*request.ignore, *(dig(values, "lint", "ignore") or ())],
-            "namespace": request.namespace or dig(values, "lint", "namespace"),
-            "vars": [*request.variables, *(name for item in conversions.values() for name in item.get("vars", ()))],
-        }
-    )
-    crd_paths, excluded, patches = list(request.crds), [("", glob) for glob in request.exclude], set()
+    settings = _settings(flags, values)
+    crd_paths, excluded, patches = list(flags["crds"]), [("", glob) for glob in flags["exclude"]], set()
     if config:
         crd_paths += config.paths("lint", "crds")
         excluded += [(config.folder, glob) for glob in dig(values, "lint", "exclude") or ()]
@@ -55,16 +39,26 @@ def gather(request: Request, config: Config | None, read_stdin: ReadStdin) -> Ga
 
     paths = [
         found.path
-        for found in find_files(request.paths, MANIFEST_SUFFIXES + TERRAFORM_SUFFIXES, problems)
+        for found in find_files(flags["paths"], MANIFEST_SUFFIXES + TERRAFORM_SUFFIXES, problems)
         if not any(_matches(found.path, *entry) for entry in excluded) and not _is_partial(found.path, patches)
     ]
     sources = [
         source
         for source in load_all(paths, read_stdin, problems).values()
-        if request.generated or not (source.is_terraform and headers.is_generated(source.text))
+        if flags.get("generated") or not (source.is_terraform and headers.is_generated(source.text))
     ]
     crds = load_all([found.path for found in find_files(crd_paths, MANIFEST_SUFFIXES, problems)], read_stdin, problems)
     return Gathered(sources, list(crds.values()), settings, problems)
+
+
+def _settings(flags: Options, values: Options) -> Settings:
+    """A flag adds to a list of the settings file, and replaces any other value."""
+    chosen = {}
+    for option in options.options_in(options.LINT):
+        given, stored = flags[option.key], dig(values, "lint", option.key)
+        chosen[option.key] = [*given, *(stored or ())] if isinstance(given, tuple) else given or stored
+    declared = [name for conversion in values.get("conversions", {}).values() for name in conversion.get("vars", ())]
+    return settings_from(chosen | {"vars": [*flags.get("vars", ()), *declared]})
 
 
 def _matches(path: str, base: str, glob: str) -> bool:

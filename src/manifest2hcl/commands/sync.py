@@ -11,10 +11,12 @@ from manifest2hcl.sources.load import ReadStdin
 from manifest2hcl.sources.write import unsafe
 
 
-def plan_sync(config: Config, read_stdin: ReadStdin, processes: int) -> Plan:
+def plan_sync(config: Config, read_stdin: ReadStdin, processes: int, *, force: bool = False) -> Plan:
     if not config.values.get("conversions"):
         raise Failure(config.fault((), "there are no conversions"))
     jobs = [_job(config, name) for name in config.values["conversions"]]
+    if force:
+        jobs = [job._replace(settings=job.settings._replace(force=True)) for job in jobs]
     pending: dict[str, str] = {}
     plans: list[Plan] = []
     errors: list[Finding] = []

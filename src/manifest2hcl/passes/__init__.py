@@ -5,37 +5,55 @@ from collections.abc import Callable, Iterator
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.passes.normalise.allocated import drop_allocated_values
-from manifest2hcl.passes.normalise.cluster_made import leave_out_cluster_made
+from manifest2hcl.passes.normalise.cluster_made import leave_out_cluster_made, warn_of_existing_objects
 from manifest2hcl.passes.normalise.duplicates import drop_duplicates
 from manifest2hcl.passes.normalise.fields import mend_fields
-from manifest2hcl.passes.normalise.namespaces import settle_namespaces
+from manifest2hcl.passes.normalise.namespaces import drop_stray_namespaces, fill_namespaces, fill_requested_namespace
 from manifest2hcl.passes.normalise.server_fields import strip_server_fields
 from manifest2hcl.passes.normalise.string_data import fold_string_data
-from manifest2hcl.passes.requested.labels import merge_labels, merge_patches
-from manifest2hcl.passes.requested.owners import check_owners, inject_owners
+from manifest2hcl.passes.requested import owners
+from manifest2hcl.passes.requested.labels import merge_labels, merge_patches, merge_patches_or_patch_outside
 from manifest2hcl.passes.requested.selection import select_objects, strip_paths
 from manifest2hcl.passes.requested.variables import make_variables_live
-from manifest2hcl.passes.validate.identity import check_identities
+from manifest2hcl.passes.validate.identity import check_fixed_names, check_identities
 from manifest2hcl.passes.validate.lifecycle import check_lifecycles
+from manifest2hcl.settings.model import Target
 
 Pass = Callable[[Bundle], Iterator[Finding]]
 
-# Each pass sees the edits of those above it.
-PASSES: tuple[Pass, ...] = (
-    make_variables_live,
-    select_objects,
-    leave_out_cluster_made,
-    drop_allocated_values,  # Reads managedFields and the last-applied annotation, which go next.
-    strip_server_fields,
-    strip_paths,
-    settle_namespaces,
-    mend_fields,
-    fold_string_data,
-    merge_labels,
-    merge_patches,
-    check_owners,
-    inject_owners,
-    drop_duplicates,  # Copies count as equal once they are normalised.
-    check_identities,
-    check_lifecycles,
+_ALL = tuple(Target)
+_RESOURCES = (Target.RESOURCES,)
+_NO_RESOURCES = (Target.BARE_MAPS, Target.MANIFESTS)
+_HCL = (Target.RESOURCES, Target.BARE_MAPS)
+_MANIFESTS = (Target.MANIFESTS,)
+
+# Each pass sees the edits of those above it, and runs for the targets beside it.
+_PASSES: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
+    (make_variables_live, _HCL),
+    (select_objects, _ALL),
+    (leave_out_cluster_made, _ALL),
+    (warn_of_existing_objects, _RESOURCES),
+    (drop_allocated_values, _ALL),  # Reads managedFields and the last-applied annotation, which go next.
+    (strip_server_fields, _ALL),
+    (strip_paths, _ALL),
+    (drop_stray_namespaces, _ALL),
+    (fill_namespaces, _HCL),
+    (fill_requested_namespace, _MANIFESTS),
+    (mend_fields, _ALL),
+    (fold_string_data, _ALL),
+    (merge_labels, _ALL),
+    (merge_patches_or_patch_outside, _RESOURCES),
+    (merge_patches, _NO_RESOURCES),
+    (owners.look_up_uids, _RESOURCES),
+    (owners.drop_stale_references, _NO_RESOURCES),
+    (owners.add_owners_by_lookup, _RESOURCES),
+    (owners.add_owners_by_uid, _NO_RESOURCES),
+    (drop_duplicates, _ALL),  # Copies count as equal once they are normalised.
+    (check_identities, _ALL),
+    (check_fixed_names, _HCL),
+    (check_lifecycles, _HCL),
 )
+
+
+def passes_for(target: Target) -> list[Pass]:
+    return [one_pass for one_pass, targets in _PASSES if target in targets]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from enum import Enum
 from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
@@ -9,11 +10,20 @@ from manifest2hcl.core.findings import Failure, Finding, did_you_mean
 from manifest2hcl.hcl.strings import IDENTIFIER
 from manifest2hcl.hcl.templates import read_template
 from manifest2hcl.kube.names import entry_problem, name_problem
+from manifest2hcl.settings.options import FLAG, OPTIONS, RESOURCE_TYPES, TEXT
 from manifest2hcl.settings.selectors import FieldPath, Selector
 
 Options = Mapping[str, Any]
 _ADDRESS = r'[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\]|\["[\w./-]+"\])+'
 _RESERVED_VARIABLES = ("source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals")
+
+
+class Target(Enum):
+    """What a conversion writes. It picks the passes."""
+
+    RESOURCES = "Terraform resources"
+    BARE_MAPS = "HCL maps"
+    MANIFESTS = "YAML or JSON"
 
 
 class Owner(NamedTuple):
@@ -33,6 +43,8 @@ class ObjectSettings(NamedTuple):
     pod_templates: bool
     owner: Owner | None
     retain: bool
+    # Resource types in order of preference; empty if none is asked for.
+    resource: tuple[str, ...]
     strip: tuple[FieldPath, ...]
     keep: tuple[FieldPath, ...]
     computed_fields: tuple[str, ...]
@@ -53,17 +65,20 @@ class Settings(NamedTuple):
     name_template: str | None = None
     provider: str | None = None
     kubectl_provider: str | None = None
-    resource: str = "manifest"
+    resource: tuple[str, ...] = ()
     secrets: str = "typed"
     adopt: bool = False
+    force: bool = False
     variables: tuple[str, ...] = ()
     per_object: tuple[ObjectSettings, ...] = ()
     # Ids of rules to say nothing of.
     ignore: frozenset[str] = frozenset()
 
     @property
-    def makes_resources(self) -> bool:
-        return self.to == "hcl" and not self.map_only
+    def target(self) -> Target:
+        if self.to != "hcl":
+            return Target.MANIFESTS
+        return Target.BARE_MAPS if self.map_only else Target.RESOURCES
 
 
 def settings_from(options: Options) -> Settings:
@@ -75,12 +90,13 @@ def settings_from(options: Options) -> Settings:
 
 
 def _settings(options: Options) -> Settings:
-    plain = ("to", "map_only", "name_template", "provider", "kubectl_provider", "resource", "secrets")
     variables = tuple(dict.fromkeys(options.get("vars", ())))
     for_all = {key: options[key] for key in options if key != "retain"}
     retained = [{"select": selector, "retain": True} for selector in options.get("retain", ())]
-    return Settings(
-        **{key: options[key] for key in plain if options.get(key) is not None},
+    # A text or flag needs no line here, if Settings has a field of the same name.
+    plain = [key for key in Settings._fields if key in OPTIONS and OPTIONS[key].form in (TEXT, FLAG)]
+    return Settings(**{key: options[key] for key in plain if options.get(key) is not None})._replace(
+        resource=_resource_types(options.get("resource")),
         include=tuple(map(Selector.parse, options.get("include", ()))),
         exclude=tuple(map(Selector.parse, options.get("exclude", ()))),
         adopt=bool(options.get("import")),
@@ -95,6 +111,16 @@ def known_rule(rule_id: str) -> str:
     if rule_id not in rules.RULES:
         raise ValueError(f'there is no rule "{rule_id}". {did_you_mean(rule_id, rules.RULES) or ""}'.strip())
     return rule_id
+
+
+def _resource_types(given: Any) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    names = [str(name).strip() for name in (given if isinstance(given, list) else str(given).split(","))]
+    for name in names:
+        if name not in RESOURCE_TYPES:
+            raise ValueError(f'"{name}" is no resource type. Choose from {", ".join(RESOURCE_TYPES)}')
+    return tuple(dict.fromkeys(names))
 
 
 def _live(value: Any, variables: tuple[str, ...]) -> str | None:
@@ -119,6 +145,7 @@ def _object_settings(options: Options, variables: tuple[str, ...]) -> ObjectSett
         pod_templates=bool(options.get("pod_templates")),
         owner=_owner(options),
         retain=bool(options.get("retain")),
+        resource=_resource_types(options.get("resource")),
         strip=tuple(map(_strippable, options.get("strip", ()))),
         keep=tuple(map(FieldPath.parse, options.get("keep", ()))),
         computed_fields=tuple(map(_computed_field, options.get("computed_fields", ()))),
@@ -177,6 +204,7 @@ def _checked(settings: Settings) -> Settings:
     if settings.to != "hcl" and (settings.variables or settings.map_only):
         raise ValueError(f"--var and --map-only are for HCL, not for --to {settings.to}")
     retains = any(entry.retain for entry in settings.per_object)
-    if not settings.makes_resources and (retains or settings.adopt or settings.resource == "kubectl"):
+    chooses_types = any(set(entry.resource) - {"manifest"} for entry in settings.per_object)
+    if settings.target is not Target.RESOURCES and (retains or settings.adopt or chooses_types):
         raise ValueError("--import, --retain and --resource need Terraform resources, so not --to or --map-only")
     return settings

@@ -20,7 +20,7 @@ class Resource:
         self.per_object = [item for item in bundle.settings.per_object if bundle.matches(item.select, manifest)]
         self.retained = any(entry.retain for entry in self.per_object)
         self.type = MANIFEST
-        if self.retained or bundle.settings.resource == "kubectl":
+        if self.retained or bundle.settings.resource[:1] == ("kubectl",):
             self.type = KUBECTL
         elif manifest.group_kind == "Secret" and bundle.settings.secrets == "typed":
             self.type = SECRET

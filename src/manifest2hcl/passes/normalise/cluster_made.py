@@ -40,17 +40,20 @@ def leave_out_cluster_made(bundle: Bundle) -> Iterator[Finding]:
         (item.namespace, item.name) for item in bundle if item.group_kind == "Service" and item.get("spec", "selector")
     }
     for manifest in bundle:
-        if manifest.in_terraform:
+        if manifest.in_terraform or not manifest.is_export:
             continue
-        if not manifest.is_export:
-            if bundle.settings.makes_resources and not bundle.settings.adopt and _has_system_name(manifest):
-                yield Finding(rules.EXISTING_OBJECT, "every cluster makes this object itself", manifest)
-        elif any(owner.get("controller") is True for _, owner in manifest.elements("metadata", "ownerReferences")):
+        if any(owner.get("controller") is True for _, owner in manifest.elements("metadata", "ownerReferences")):
             yield Finding(rules.MANAGED_OBJECT, "a controller owns this object", manifest, edit=REMOVE)
         elif _is_made_by_cluster(manifest) or (
             manifest.group_kind == "Endpoints" and (manifest.namespace, manifest.name) in selecting
         ):
             yield Finding(rules.MANAGED_OBJECT, "the cluster makes this object itself", manifest, edit=REMOVE)
+
+
+def warn_of_existing_objects(bundle: Bundle) -> Iterator[Finding]:
+    for manifest in () if bundle.settings.adopt else bundle:
+        if _has_system_name(manifest) and not manifest.in_terraform:
+            yield Finding(rules.EXISTING_OBJECT, "every cluster makes this object itself", manifest)
 
 
 def _has_system_name(manifest: Manifest) -> bool:

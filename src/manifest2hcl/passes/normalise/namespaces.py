@@ -9,20 +9,28 @@ from manifest2hcl.core.findings import REMOVE, Finding, Set
 _PATH = ("metadata", "namespace")
 
 
-def settle_namespaces(bundle: Bundle) -> Iterator[Finding]:
-    # YAML and JSON may yet go to `kubectl apply -n`, so they gain a namespace only on request.
-    fills = bundle.settings.to == "hcl" or bundle.settings.namespace
+def drop_stray_namespaces(bundle: Bundle) -> Iterator[Finding]:
     for manifest in bundle:
-        namespaced = bundle.catalog.of(manifest).namespaced
-        if namespaced is False and "namespace" in manifest.metadata:
+        if bundle.catalog.of(manifest).namespaced is False and "namespace" in manifest.metadata:
             message = f"a {manifest.kind} is cluster-scoped, but has a namespace"
             yield Finding(rules.STRAY_NAMESPACE, message, manifest, _PATH, REMOVE)
-        elif not fills or not manifest.metadata or manifest.namespace:
+
+
+def fill_namespaces(bundle: Bundle) -> Iterator[Finding]:
+    for manifest in bundle:
+        if manifest.namespace or not manifest.metadata:
             continue
-        elif namespaced:
+        namespaced = bundle.catalog.of(manifest).namespaced
+        if namespaced:
             namespace = bundle.namespace_of(manifest)
             message = f'there is no namespace, so "{namespace}" is taken'
             yield Finding(rules.MISSING_NAMESPACE, message, manifest, _PATH, Set(namespace, after="name"))
         elif namespaced is None:
             message = f"there is no namespace, and the scope of {manifest.group_kind} is unknown"
             yield Finding(rules.UNKNOWN_SCOPE, message, manifest)
+
+
+def fill_requested_namespace(bundle: Bundle) -> Iterator[Finding]:
+    """YAML and JSON may yet go to `kubectl apply -n`, so they gain a namespace only on request."""
+    if bundle.settings.namespace:
+        yield from fill_namespaces(bundle)

@@ -1,6 +1,6 @@
 """Set and remove labels and annotations, from flags, settings and patch files. Selectors never change."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from manifest2hcl.bundle import Bundle, OutsideEntry
@@ -29,6 +29,15 @@ def merge_labels(bundle: Bundle) -> Iterator[Finding]:
 
 
 def merge_patches(bundle: Bundle) -> Iterator[Finding]:
+    return _merge_patches(bundle, _refuse_outside)
+
+
+def merge_patches_or_patch_outside(bundle: Bundle) -> Iterator[Finding]:
+    """A patch whose target is not in the input becomes resources of its own."""
+    return _merge_patches(bundle, _patch_outside)
+
+
+def _merge_patches(bundle: Bundle, without_target: Callable[..., Iterator[Finding]]) -> Iterator[Finding]:
     changes: _Changes = {}
     for patch in bundle.patches:
         holders = [(), POD_TEMPLATES.get(patch.group_kind, ("spec", "template"))]
@@ -42,7 +51,7 @@ def merge_patches(bundle: Bundle) -> Iterator[Finding]:
             entries = {key: _text(patch, (*path, key)) for key in patch.mapping(*path)}
             yield from _entry_problems(patch, path, entries)
             if not targets:
-                yield from _patch_outside(bundle, patch, path, entries)
+                yield from without_target(bundle, patch, path, entries)
             for target in targets:
                 changes.setdefault(target, {}).setdefault(path, {}).update(entries)
     yield from _merge(changes)
@@ -109,14 +118,18 @@ def _entry_problems(patch: Manifest, path: Path, entries: Mapping[str, str | Non
 def _patch_outside(bundle: Bundle, patch: Manifest, path: Path, entries: Mapping[str, str | None]) -> Iterator[Finding]:
     section = str(path[-1]) if len(path) == 2 else f"template_{path[-1]}"
     for key, value in entries.items():
-        if not bundle.settings.makes_resources:
-            problem = "only Terraform resources can patch it"
-        elif value is None:
-            problem = "the provider cannot remove a key from it"
+        if value is None:
+            yield _no_target(patch, (*path, key), "the provider cannot remove a key from it")
         elif section == "template_labels":
-            problem = "the provider cannot set its pod template's labels"
+            yield _no_target(patch, (*path, key), "the provider cannot set its pod template's labels")
         else:
             bundle.outside_entries.append(OutsideEntry(patch, section, key, value))
-            continue
-        message, advice = f"the target is not in the input, and {problem}", "Add the whole object to the input."
-        yield Finding(rules.INEXPRESSIBLE, message, patch, (*path, key), advice=advice)
+
+
+def _refuse_outside(_: Bundle, patch: Manifest, path: Path, entries: Mapping[str, str | None]) -> Iterator[Finding]:
+    return (_no_target(patch, (*path, key), "only Terraform resources can patch it") for key in entries)
+
+
+def _no_target(patch: Manifest, path: Path, problem: str) -> Finding:
+    message = f"the target is not in the input, and {problem}"
+    return Finding(rules.INEXPRESSIBLE, message, patch, path, advice="Add the whole object to the input.")

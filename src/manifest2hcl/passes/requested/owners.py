@@ -4,14 +4,14 @@ A wrong uid applies cleanly and gets the child deleted within seconds, so no uid
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import LIVE_UID, Expression
 from manifest2hcl.core.findings import Failure, Finding, Set
-from manifest2hcl.core.model import Identity, Manifest, group_of
+from manifest2hcl.core.model import Identity, Manifest, Path, group_of
 from manifest2hcl.passes.removal import remove_members
 from manifest2hcl.settings.model import Owner
 
@@ -22,30 +22,49 @@ class _Resolved(NamedTuple):
     api_version: str
     # Its namespace is empty only if it is known to have none.
     identity: Identity
-    uid: str
+    # None if it is not in the input.
+    manifest: Manifest | None
 
 
-def check_owners(bundle: Bundle) -> Iterator[Finding]:
+class _Reference(NamedTuple):
+    path: Path
+    uid: Any
+    # The object of the input that has this uid.
+    exported_owner: Manifest | None
+
+
+def look_up_uids(bundle: Bundle) -> Iterator[Finding]:
+    for child, problems, references in _references(bundle):
+        yield from problems
+        for path, uid, _ in references:
+            message = "the owner's uid is written out" if uid else "the owner has no uid"
+            yield Finding(rules.LITERAL_OWNER_UID, message, child, (*path, "uid"), Set(LIVE_UID))
+
+
+def drop_stale_references(bundle: Bundle) -> Iterator[Finding]:
+    for child, problems, references in _references(bundle):
+        yield from problems
+        stale = [path[-1] for path, uid, exported_owner in references if child.is_export or exported_owner or not uid]
+        yield from remove_members(rules.DROPPED_OWNER, child, _REFERENCES, stale, "has no live uid, and is dropped")
+
+
+def _references(bundle: Bundle) -> Iterator[tuple[Manifest, list[Finding], list[_Reference]]]:
+    """Each object that has owners, what is wrong with them, and the sound references whose uid is no expression."""
     by_uid = {item.uid: item for item in [*bundle, *bundle.left_out] if type(item.uid) is str}
     for child in bundle:
-        references = child.elements(*_REFERENCES)
-        if sum(reference.get("controller") is True for _, reference in references) > 1:
-            yield Finding(rules.ILLEGAL_OWNER, "two owners are marked as the controller", child, _REFERENCES)
-        stale = []
-        for path, reference in references:
+        if not (written := child.elements(*_REFERENCES)):
+            continue
+        problems, references = [], []
+        if sum(reference.get("controller") is True for _, reference in written) > 1:
+            problems.append(Finding(rules.ILLEGAL_OWNER, "two owners are marked as the controller", child, _REFERENCES))
+        for path, reference in written:
             uid = reference.get("uid")
             exported_owner = by_uid.get(uid) if type(uid) is str else None
             if problem := _reference_problem(bundle, child, reference, exported_owner):
-                yield Finding(rules.ILLEGAL_OWNER, problem, child, path)
-            elif type(uid) is Expression:
-                continue
-            elif bundle.settings.makes_resources:
-                message = "the owner's uid is written out" if uid else "the owner has no uid"
-                yield Finding(rules.LITERAL_OWNER_UID, message, child, (*path, "uid"), Set(LIVE_UID))
-            elif child.is_export or exported_owner or not uid:
-                stale.append(path[-1])
-        if stale:
-            yield from remove_members(rules.DROPPED_OWNER, child, _REFERENCES, stale, "has no live uid, and is dropped")
+                problems.append(Finding(rules.ILLEGAL_OWNER, problem, child, path))
+            elif type(uid) is not Expression:
+                references.append(_Reference(path, uid, exported_owner))
+        yield child, problems, references
 
 
 def _reference_problem(
@@ -77,14 +96,30 @@ def _obstacle(bundle: Bundle, child: Manifest, owner: Identity) -> str | None:
     return None
 
 
-def inject_owners(bundle: Bundle) -> Iterator[Finding]:
+def add_owners_by_lookup(bundle: Bundle) -> Iterator[Finding]:
+    return _add_owners(bundle, lambda request, _: request.uid or LIVE_UID)
+
+
+def add_owners_by_uid(bundle: Bundle) -> Iterator[Finding]:
+    return _add_owners(bundle, _known_uid)
+
+
+def _known_uid(request: Owner, owner: Manifest | None) -> str:
+    if request.uid:
+        return request.uid
+    if owner and type(owner.uid) is str and owner.uid:
+        return owner.uid
+    raise _refusal(request, "has no uid, and only Terraform resources can look one up", "Add --owner-uid UID.")
+
+
+def _add_owners(bundle: Bundle, uid_of: Callable[[Owner, Manifest | None], str]) -> Iterator[Finding]:
     wanted: dict[Manifest, list[dict[str, Any]]] = {}
     for entry in bundle.settings.per_object:
         if not (request := entry.owner) or not (children := bundle.selected_by(entry)):
             continue
         owner = _resolve(bundle, request, children)
         reference: dict[str, Any] = {"apiVersion": owner.api_version, "kind": owner.identity.kind}
-        reference |= {"name": owner.identity.name, "uid": owner.uid}
+        reference |= {"name": owner.identity.name, "uid": uid_of(request, owner.manifest)}
         reference |= {"controller": True} if request.controller else {}
         reference |= {"blockOwnerDeletion": True} if request.block_owner_deletion else {}
         for child in children:
@@ -109,20 +144,13 @@ def _resolve(bundle: Bundle, request: Owner, children: list[Manifest]) -> _Resol
     found = {bundle.identity_of(item): item for item in [*bundle, *bundle.left_out] if bundle.matches(reference, item)}
     if len(found) > 1:
         raise _refusal(request, "matches several objects", "Name it as KIND.GROUP/NAMESPACE/NAME.")
-    uid = request.uid
     if found:
         [(identity, manifest)] = found.items()
-        api_version = manifest.api_version
-        if not bundle.settings.makes_resources and type(manifest.uid) is str:
-            uid = uid or manifest.uid
-    else:
-        api_version, kind = _outside_kind(bundle, request)
-        is_global = bundle.catalog.lookup(api_version, kind).namespaced is False
-        namespace = "" if is_global else _outside_namespace(bundle, request, children)
-        identity = Identity(group_of(api_version), kind, namespace, reference.name)
-    if not uid and not bundle.settings.makes_resources:
-        raise _refusal(request, "has no uid, and only Terraform resources can look one up", "Add --owner-uid UID.")
-    return _Resolved(api_version, identity, uid or LIVE_UID)
+        return _Resolved(manifest.api_version, identity, manifest)
+    api_version, kind = _outside_kind(bundle, request)
+    is_global = bundle.catalog.lookup(api_version, kind).namespaced is False
+    namespace = "" if is_global else _outside_namespace(bundle, request, children)
+    return _Resolved(api_version, Identity(group_of(api_version), kind, namespace, reference.name), None)
 
 
 def _outside_kind(bundle: Bundle, request: Owner) -> tuple[str, str]:

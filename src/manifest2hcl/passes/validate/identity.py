@@ -24,12 +24,16 @@ def check_identities(bundle: Bundle) -> Iterator[Finding]:
                 yield finding
             else:
                 served.add((manifest.api_version, manifest.kind))
-        if manifest.metadata and not manifest.name and bundle.settings.to == "hcl":
+        yield from _names(manifest)
+        yield from _entries(manifest)
+
+
+def check_fixed_names(bundle: Bundle) -> Iterator[Finding]:
+    for manifest in bundle:
+        if not manifest.name and manifest.metadata:
             message = "kubernetes_manifest needs a fixed name, and generateName is not one"
             message = message if "generateName" in manifest.metadata else "there is no metadata.name"
             yield Finding(rules.GENERATE_NAME, message, manifest, ("metadata", "generateName"))
-        yield from _names(manifest)
-        yield from _entries(manifest)
 
 
 def _unserved(manifest: Manifest, facts: KindFacts) -> Finding | None:

@@ -11,7 +11,7 @@ _HOOK = ("metadata", "annotations", "helm.sh/hook")
 
 
 def check_lifecycles(bundle: Bundle) -> Iterator[Finding]:
-    for manifest in bundle if bundle.settings.to == "hcl" else ():
+    for manifest in bundle:
         if manifest.group_kind == "Job.batch" and type(manifest.get(*_TTL)) is int:
             message = "this Job deletes itself when it is done, so each later apply runs it again"
             yield Finding(rules.SELF_DELETING_JOB, message, manifest, _TTL)
