@@ -145,7 +145,7 @@ def test_encoding_line_ends_mode_and_links_survive(tmp_path, encode):
 @pytest.mark.parametrize(
     ("text", "code", "said"),
     [
-        (HEAD + "status: 1\nstatus: 2\n", 2, "would not read back"),
+        (HEAD + "status: {}\nstatus: {}\n", 2, "would not read back"),
         (HEAD + "status: {}\n---\nkind: Pod\nmetadata: {}\n", 2, "incomplete-object"),
         (HEAD + "status: {}\n" + doc("Secret", "sops: {mac: a}"), 0, ""),
     ],

@@ -1,20 +1,24 @@
 """Folders, standard input, URLs and limits."""
 
+import gzip
 import http.server
+import ntpath
 import os
 import pty
 import signal
 import subprocess
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from devtools import samples
 from manifest2hcl.core import limits
 from manifest2hcl.core.findings import Failure
+from manifest2hcl.sources import find
 from manifest2hcl.sources.load import load
-from tests.support import TOOL, doc, found_rules, refusal, run, write
+from tests.support import TOOL, crd, doc, found_rules, refusal, run, write
 
 
 def names(result):
@@ -38,18 +42,65 @@ def test_every_bad_file_is_reported_and_the_output_is_untouched(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "code"),
+    "content",
     [
-        ("resources: [a.yaml]\ncommonLabels: {a: b}", 0),
-        ("namespace: shop", 2),
-        ("patches: [{path: a.yaml}]", 2),
-        ("resources: [../base]", 2),
+        "resources: [a.yaml]\ncommonLabels: {a: b}",
+        "resources: [a.yaml]\nnamespace: shop",
+        "patches: [{path: a.yaml}]",
+        "resources: [a.yaml, ../base]",
+        "resources: [a.yaml, .]",
+        "resources: [a.yaml, github.com/shop/web/base]",
+        "resources: [a.yaml, 'https://shop.example/a.yaml']",
     ],
 )
-def test_a_kustomization_that_changes_objects_is_an_error(tmp_path, content, code):
+def test_a_kustomization_that_does_more_than_list_files_stops_the_run(tmp_path, content):
     result = run("convert", write(tmp_path, {"a.yaml": doc("Pod"), "kustomization.yaml": content}))
-    assert result.returncode == code
-    assert "kustomize build" in result.stderr
+    assert result.returncode == 2 and f"convert -k {tmp_path}" in result.stderr
+
+
+def test_a_kustomization_gives_the_files_that_it_lists(tmp_path):
+    local = doc("Pod", name="e", metadata="annotations: {config.kubernetes.io/local-config: 'true'}")
+    files = {
+        "top/in/kustomization.yaml": "resources: [a.yaml, c.manifest, ../../base]",
+        "top/in/a.yaml": doc("Pod") + local + doc("LabelTransformer", api_version="builtin"),
+        "top/in/b.yaml": doc("Pod", name="b"),
+        "top/in/c.manifest": doc("Pod", name="c"),
+        "base/Kustomization": "resources: [d.yaml]",
+        "base/d.yaml": doc("Pod", name="d"),
+    }
+    assert names(run("convert", "top", cwd=write(tmp_path, files))) == ["pod_a", "pod_c", "pod_d"]
+
+
+def test_a_folder_of_crds_does_without_the_labels_of_its_kustomization(tmp_path):
+    files = {"a.yaml": crd(), "kustomization.yaml": "resources: [a.yaml]\ncommonLabels: {a: b}"}
+    result = run("convert", write(tmp_path, files))
+    assert len(names(result)) == 1 and "without this kustomization's commonLabels" in result.stderr
+
+
+@pytest.mark.parametrize("flag", ["--file", "--crds", "--patch"])
+@pytest.mark.parametrize("name", ["blank.yaml", "values.yaml", "list.yaml", "folder"])
+def test_a_named_source_that_gives_nothing_is_an_error_beside_a_good_one(tmp_path, flag, name):
+    files = {"blank.yaml": "", "values.yaml": "a: 1", "list.yaml": "{apiVersion: v1, kind: List, items: []}"}
+    write(tmp_path, files | {"a.yaml": doc("Pod"), "folder/notes.txt": ""})
+    result = run("convert", "a.yaml", flag, name, cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (2, "") and f"{name}: error[no-objects]" in result.stderr
+
+
+def test_globs_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(find, "_SHELL_EXPANDS_GLOBS", False)
+    monkeypatch.chdir(write(tmp_path, {"b.yaml": "", "a.yaml": "", "c.txt": ""}))
+    assert [found.path for found in find.find_files(["*.yaml"], (), [])] == ["a.yaml", "b.yaml"]
+
+
+def test_a_path_on_another_drive_stays_absolute(monkeypatch):
+    monkeypatch.setattr(find, "os", SimpleNamespace(path=ntpath))
+    assert find.relative_path("D:\\in\\a.yaml", "C:\\work") == "D:\\in\\a.yaml"
+
+
+@pytest.mark.parametrize(("stream", "code"), [(1, 2), (2, 0)])
+def test_a_closed_stream_gives_no_traceback(stream, code):
+    result = run("convert", stdin=doc("Widget"), preexec_fn=lambda: os.close(stream))
+    assert result.returncode == code and "Traceback" not in result.stderr
 
 
 def test_empty_standard_input_is_an_error_even_beside_other_input(tmp_path):
@@ -81,13 +132,23 @@ def test_a_closed_pipe_is_quiet(tmp_path):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+BODIES = {
+    "/page": b"<!DOCTYPE html><p>a: b</p>",
+    "/none": b"",
+    "/error": b'{"error": "rate limit"}',
+    "/zipped": gzip.compress(doc("Pod").encode()),
+    "/half-zipped": gzip.compress(doc("Pod").encode())[:30],
+}
+
+
 @pytest.fixture
 def server(monkeypatch):
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             path = self.path.partition("?")[0]
-            body = b"<!DOCTYPE html><p>a: b</p>" if path == "/page" else doc("Pod").encode()
-            self.send_response(404 if path == "/missing" else 200)
+            body = BODIES.get(path, doc("Pod").encode())
+            self.send_response({"/missing": 404, "/none": 204, "/moved": 302}.get(path, 200))
+            self.send_header("Location", "gopher://127.0.0.1/a?token=hidden")
             self.send_header("Content-Length", str(len(body) + (path in ("/cut", "/slow"))))
             self.end_headers()
             self.wfile.write(body)
@@ -100,14 +161,32 @@ def server(monkeypatch):
         httpd.shutdown()
 
 
-def test_a_url_is_read(server):
-    assert names(run("convert", f"{server}/pod.yaml")) == ["pod_a"]
+@pytest.mark.parametrize("path", ["pod.yaml", "zipped", "p\xeache.yaml", "pkg@1.0/pod.yaml"])
+def test_a_url_is_read(server, path):
+    assert names(run("convert", f"{server}/{path}")) == ["pod_a"]
 
 
-@pytest.mark.parametrize(("path", "cause"), [("missing", "404"), ("page", "HTML page"), ("cut", "ended early")])
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("missing", "404"),
+        ("page", "HTML page"),
+        ("cut", "ended early"),
+        ("half-zipped", "ended before"),
+        ("none", "no-objects"),
+        ("error", "no-objects"),
+        ("moved", "302"),
+    ],
+)
 def test_a_bad_url_names_the_cause_but_not_the_token(server, path, cause):
-    result = run("convert", f"{server}/{path}?token=hidden")
+    result = run("convert", f"{server}/pod.yaml", f"{server}/{path}?token=hidden")
     assert result.returncode == 2 and cause in result.stderr and "hidden" not in result.stderr
+
+
+@pytest.mark.parametrize("password", ["hidden", "hidden/hidden", "hidden?hidden", "hidden@hidden#hidden"])
+def test_a_password_in_a_url_is_never_printed(server, password):
+    result = run("convert", server.replace("//", f"//me:{password}@"))
+    assert result.returncode == 2 and "user name" in result.stderr and "hidden" not in result.stderr
 
 
 @pytest.mark.parametrize(("limit", "value", "cause"), [("URL_SECONDS", 0.1, "timed out"), ("MAX_BYTES", 9, "limit")])

@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 
@@ -165,7 +166,7 @@ def test_colour_on_a_terminal_honours_no_color(no_color, coloured):
     os.close(controller), os.close(terminal)
 
 
-@pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])
+@pytest.mark.parametrize("form", ["text", "json", "github", "gitlab", "junit", "sarif"])
 def test_users_text_is_escaped_and_secret_values_never_appear(tmp_path, form):
     odd = doc("ConfigMap", '"a\\n::error::b\\e[2J": 1', metadata=HERE)
     secret = doc("Secret", "stringData: {a: hunter2, a: 4242424242, b: {hunter2}, c: d,hunter2}\ndata: {c: hunter2!}")
@@ -181,7 +182,7 @@ def test_machine_formats_carry_the_place():
 
     [finding] = json.loads(report("json"))
     assert (finding["file"], finding["line"], finding["column"], finding["fixable"]) == ("a b.yaml", 5, 1, True)
-    assert report("github").startswith("::warning file=a b.yaml,line=5,col=1,title=server-field::ConfigMap/default/a")
+    assert report("github").startswith("::warning file=a b.yaml,line=5,col=1,title=server-field::a b.yaml:5:1: Conf")
     [result] = json.loads(report("sarif"))["runs"][0]["results"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%20b.yaml"},
@@ -189,9 +190,34 @@ def test_machine_formats_carry_the_place():
     }
 
 
+def test_gitlab_fingerprints_are_distinct_and_survive_new_lines():
+    def report(text):
+        return json.loads(run("lint", "-", "--stdin-filename=./a.yaml", "--output-format=gitlab", stdin=text).stdout)
+
+    before, after = report(DIRTY * 2), report("# new\n" + DIRTY * 2)
+    assert before[0]["location"] == {"path": "a.yaml", "lines": {"begin": 5}}
+    assert (before[0]["check_name"], before[0]["severity"]) == ("server-field", "minor")
+    assert [issue["fingerprint"] for issue in before] == [issue["fingerprint"] for issue in after]
+    assert len({issue["fingerprint"] for issue in before}) == len(before) == 3
+
+
+@pytest.mark.parametrize(("text", "failures"), [(DIRTY + '"<&\\0": 1', 2), (doc("ConfigMap", metadata=HERE), 0)])
+def test_junit_is_xml_with_a_failure_for_each_finding(text, failures):
+    root = ElementTree.fromstring(run("lint", "-", "--output-format=junit", stdin=text).stdout)
+    assert len(root.findall("testsuite/testcase/failure")) == int(root.get("failures")) == failures
+    assert len(root.findall("testsuite/testcase")) == int(root.get("tests")) > 0
+
+
+def test_sarif_has_only_known_levels_and_whole_uris(tmp_path):
+    report = run("lint", "-", write(tmp_path, {"a.yaml": DIRTY}), "--output-format=sarif").stdout
+    empty_input, dirty = json.loads(report)["runs"][0]["results"]
+    assert empty_input["level"] == "error" and "locations" not in empty_input
+    assert dirty["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == f"file://{tmp_path}/a.yaml"
+
+
 def test_a_template_is_linted_with_its_variables_unknown():
     text = fixture("scenarios/operator-login.yaml")
-    assert errors(text) and found_rules(text, vars=["namespace", "password"]) == []
+    assert errors(text) == [] and found_rules(text, vars=["namespace", "password"]) == []
 
 
 def test_rules_lists_and_explains():

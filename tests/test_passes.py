@@ -1,10 +1,12 @@
+import base64
 import json
 
 import pytest
+from ruamel.yaml import YAML
 
 from manifest2hcl.core.model import dig
 from manifest2hcl.settings.selectors import FieldPath
-from tests.support import UID, crd, deployment, doc, fixture, notices, objects, only, pod_spec, resources
+from tests.support import UID, crd, deployment, doc, fixture, hcl, notices, objects, only, pod_spec, resources
 
 EXPORT = f"uid: {UID}"
 CONTAINER = "spec.containers[0]"
@@ -100,7 +102,7 @@ def test_changes(text, path, expected):
 
 @pytest.mark.parametrize("text", LEFT_ALONE)
 def test_leaves_alone(text):
-    assert only(text) == only(text, keep=["*"])
+    assert only(text) == YAML(typ="safe").load(text)
 
 
 @pytest.mark.parametrize("text", [text for text, _, _ in CHANGED])
@@ -173,6 +175,84 @@ def test_what_controllers_and_clusters_make_is_left_out_in_one_line():
     text = doc("Pod", metadata=owned) + doc("ServiceAccount", name="default", metadata=EXPORT) + doc("ConfigMap")
     assert only(text)["kind"] == "ConfigMap"
     assert notices(text).endswith(": Pod/a, ServiceAccount/default") and "\n" not in notices(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        doc("Secret", "type: helm.sh/release.v1", metadata=EXPORT),
+        doc("ConfigMap", name="istio-ca-root-cert", metadata=EXPORT),
+        doc("ConfigMap", name="openshift-service-ca.crt", metadata=EXPORT),
+        doc("ServiceAccount", "imagePullSecrets: [{name: builder-dockercfg-x}]", "builder", EXPORT),
+        doc("Secret", metadata=f"{EXPORT}, annotations: {{openshift.io/token-secret.name: a}}"),
+        doc("ComponentStatus"),
+    ],
+)
+def test_what_platforms_make_is_left_out(text):
+    assert only(text + doc("Pod"))["kind"] == "Pod"
+
+
+def test_namesakes_of_what_platforms_make_stay():
+    text = doc("ConfigMap", name="istio-ca-root-cert") + doc("ServiceAccount", name="builder", metadata=EXPORT)
+    assert len(objects(text)) == 2
+
+
+def test_only_an_export_loses_the_keys_of_platforms():
+    keys = "annotations: {meta.helm.sh/release-name: a, openshift.io/sa.scc.mcs: b, cloud.google.com/neg: c}"
+    keys += ", finalizers: [group.ingress.k8s.aws/web, shop.example/own]"
+    kept = {"name": "a", "annotations": {"cloud.google.com/neg": "c"}, "finalizers": ["shop.example/own"]}
+    assert only(doc("Service", metadata=f"{EXPORT}, {keys}"))["metadata"] == kept
+    assert len(only(doc("Service", metadata=keys))["metadata"]["annotations"]) == 3
+
+
+def test_an_export_loses_its_generated_tokens():
+    account = doc("ServiceAccount", "secrets: [{name: a-token-x}, {name: a-dockercfg-x}, {name: own}]", metadata=EXPORT)
+    assert only(account)["secrets"] == [{"name": "own"}]
+    token = "type: kubernetes.io/service-account-token\ndata: {token: YQ==, ca.crt: YQ==, namespace: YQ==, own: YQ==}"
+    assert only(doc("Secret", token, metadata=EXPORT))["data"] == {"own": "YQ=="}
+
+
+def test_writing_an_exported_secret_gets_a_notice():
+    assert "note[exported-secret]" in notices(doc("Secret", "data: {a: YQ==}", metadata=EXPORT))
+    assert notices(doc("Secret", "data: {a: YQ==}")) == ""
+
+
+@pytest.mark.parametrize(
+    ("hook", "stays"),
+    [("test", False), ("pre-delete, post-rollback", False), ("post-upgrade,pre-delete", True), ("pre-install", True)],
+)
+def test_hooks_that_no_install_runs_are_left_out(hook, stays):
+    text = doc("ConfigMap") + doc("ConfigMap", name="b", metadata=f"annotations: {{helm.sh/hook: '{hook}'}}")
+    assert len(objects(text)) == 1 + stays and ("skipped-hook" in notices(text)) != stays
+    assert len(objects(text, include=["*", "ConfigMap/b"])) == 2
+
+
+WITH_STATUS = crd(root="{type: object, properties: {status: {type: string}}}")
+
+
+@pytest.mark.parametrize(
+    ("definition", "metadata", "expected"),
+    [
+        (WITH_STATUS, "", "enabled"),
+        (WITH_STATUS, "annotations: {kubectl.kubernetes.io/last-applied-configuration: '{}'}", None),
+        (WITH_STATUS.replace("served:", "subresources: {status: {}}, served:"), "", None),
+        (crd(), "", None),
+    ],
+)
+def test_status_is_content_only_where_the_server_stores_it_as_sent(definition, metadata, expected):
+    assert only(doc("Widget", "status: enabled", metadata=metadata), crds=definition).get("status") == expected
+
+
+def test_a_placeholder_in_base64_is_live():
+    def encoded(text):
+        return base64.b64encode(text.encode()).decode()
+
+    login = encoded(f'{{"auth":"{encoded("me:${word}")}"}}')
+    output = hcl(
+        doc("Secret", f"data: {{a: {encoded('${word}')}, b: {login}, c: {encoded('${HOME}')}}}"), vars=["word"]
+    )
+    assert "a = base64encode(var.word)" in output and f'c = "{encoded("${HOME}")}"' in output
+    assert r"""b = base64encode("{\"auth\":\"${base64encode("me:${var.word}")}\"}")""" in output
 
 
 def test_strip_and_keep_paths():

@@ -6,6 +6,7 @@ import pytest
 from devtools import samples
 from manifest2hcl import api, pipeline
 from manifest2hcl.core.model import Source
+from manifest2hcl.read import yaml_events
 from manifest2hcl.settings.model import Settings
 from tests.support import FIXTURES, doc, fixture, notices, objects, only, refusal, run, write
 
@@ -24,6 +25,44 @@ def spec(text):
 )
 def test_scalars_mean_what_kubectl_says(written, read):
     assert repr(spec(f"spec: {written}")) == repr(read)
+
+
+@pytest.fixture(params=["C", "Python"])
+def either_parser(request, monkeypatch):
+    if request.param == "Python":
+        monkeypatch.setattr(yaml_events, "CParser", None)
+
+
+# The right side is what kubectl 1.34 reads.
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("{image: nginx:1.25, args: [--listen=:8080]}", {"image": "nginx:1.25", "args": ["--listen=:8080"]}),
+        ("[a:,b, c::d, e :f, 12:30, &x g:h, *x]", ["a:", "b", "c::d", "e :f", "12:30", "g:h", "g:h"]),
+        ('[a:b, {"c":d}, {"e" :f}, {g:h: i}]', ["a:b", {"c": "d"}, {"e": "f"}, {"g:h": "i"}]),
+        (r"""["\'", '\', "\\'", a\'b, "\\\'"]""", ["'", "\\", "\\'", "a\\'b", "\\'"]),
+        ('[a:b, "\\ue000", \ue001, !<tag:yaml.org,2002:str> 1]', ["a:b", "\ue000", "\ue001", "1"]),
+    ],
+)
+def test_reads_what_the_parser_alone_would_refuse(either_parser, written, read):
+    assert spec(f"spec: {written}") == read
+
+
+def test_positions_hold_in_such_text(either_parser):
+    [finding] = api.lint(doc("ConfigMap", "data: {a: b:c, d: 1}", metadata="namespace: a"))
+    assert (finding["line"], finding["column"]) == (5, 16)
+
+
+@pytest.mark.parametrize("name", ["styles.yaml", "apply/multiline-endings.yaml", "apply/number-looking-strings.yaml"])
+def test_the_parser_in_python_gives_the_same(name, monkeypatch):
+    expected = api.convert(fixture(name)), api.lint(fixture(name))
+    monkeypatch.setattr(yaml_events, "CParser", None)
+    assert (api.convert(fixture(name)), api.lint(fixture(name))) == expected
+
+
+def test_a_character_newer_than_python_is_written_as_it_is():
+    unassigned = "\U0001fbfe"
+    assert f'a: "{unassigned}"' in api.convert(doc("ConfigMap", f"data: {{a: {unassigned}}}"), to="yaml").text
 
 
 def test_a_merge_overrides_keys_above_it_but_not_below():

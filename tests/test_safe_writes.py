@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from manifest2hcl.core.findings import Failure
+from manifest2hcl.sources.write import Change, write_all
 from tests.support import doc, run, write
 
 SMALL = doc("Pod", "status: {}")
@@ -47,3 +49,44 @@ def test_a_kill_or_a_read_only_folder_changes_nothing(project, command, call, ac
     before = contents(project)
     assert subprocess.run([sys.executable, "-c", SABOTAGED, call, act, *command], cwd=project).returncode == code
     assert contents(project, "[!.]*") == before
+
+
+def test_hard_links_stay_one_file(project):
+    (project / "twin").hardlink_to(project / "in/a.yaml")
+    assert run("clean", "in", cwd=project).returncode == 1
+    assert (project / "twin").read_text() == (project / "in/a.yaml").read_text() == SMALL.replace("status: {}\n", "")
+
+
+def test_a_read_only_file_stays_and_the_others_are_cleaned(project):
+    (project / "in/a.yaml").chmod(0o444)
+    result = run("clean", "in", cwd=project)
+    assert result.returncode == 2 and "in/a.yaml: error[unsafe-output] this file is read-only" in result.stderr
+    assert (project / "in/a.yaml").read_text() == SMALL and "status" not in (project / "in/b.yaml").read_text()
+
+
+SAVED_MEANWHILE = """from manifest2hcl import cli, linting
+clean = linting.clean
+def save_and_clean(*arguments):
+    with open("in/a.yaml", "a") as file: file.write("# saved meanwhile")
+    return clean(*arguments)
+linting.clean = save_and_clean
+cli.run()"""
+
+
+def test_a_file_that_is_saved_while_clean_works_stays(project):
+    assert subprocess.run([sys.executable, "-c", SAVED_MEANWHILE, "clean", "in"], cwd=project).returncode == 2
+    assert (project / "in/a.yaml").read_text() == SMALL + "# saved meanwhile"
+
+
+def test_an_output_that_changed_since_it_was_read_stops_every_write(project):
+    before = contents(project)
+    with pytest.raises(Failure, match="changed since"):
+        write_all([Change(str(project / "new.tf"), None, b"a"), Change(str(project / "out/a.tf"), b"older", b"b")])
+    assert contents(project) == before
+
+
+def test_a_file_is_not_removed_under_another_spelling_of_its_name(project):
+    (project / "OUT").symlink_to("out")
+    old = (project / "out/a.tf").read_bytes()
+    write_all([Change(str(project / "out/a.tf"), old, b"new"), Change(str(project / "OUT/a.tf"), old, None)])
+    assert (project / "out/a.tf").read_bytes() == b"new"

@@ -1,13 +1,14 @@
 """`lint` and `clean`, without I/O. Both run the passes of `convert`."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, Place
 from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Source
+from manifest2hcl.doubts import Doubts, Role
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.pipeline import read_crds, run_passes
 from manifest2hcl.read.documents import read_any
@@ -15,7 +16,7 @@ from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.suppression import is_silenced
 
-UNPARSED = (rules.INVALID_SYNTAX, rules.UNRENDERED_TEMPLATE, rules.OVER_LIMIT)
+UNPARSED = (rules.INVALID_SYNTAX, rules.OVER_LIMIT)
 # After these, a file has not been understood in full.
 _NOT_EDITABLE = (
     *UNPARSED,
@@ -23,6 +24,7 @@ _NOT_EDITABLE = (
     rules.MISSING_SEPARATOR,
     rules.COLLIDING_KEYS,
     rules.ENCRYPTED_FILE,
+    rules.UNRENDERED_TEMPLATE,
 )
 
 
@@ -33,33 +35,61 @@ class Cleaned(NamedTuple):
     problems: list[Finding]
 
 
-def lint(sources: Sequence[Source], crds: Sequence[Source], settings: Settings, processes: int = 1) -> list[Finding]:
+def lint(
+    sources: Sequence[Source],
+    crds: Sequence[Source],
+    settings: Settings,
+    processes: int = 1,
+    roles: Mapping[Source, Role] = {},
+) -> list[Finding]:
     from manifest2hcl.terraform.checks import check_resources
 
-    objects = Objects(read_any(list(filter(_may_hold_object, sources)), processes))
-    findings = objects.findings
+    objects = Objects(read_any(list(filter(_may_hold_object, sources)), processes), only_sure=True)
+    doubts = Doubts(objects.manifests, roles)
+
+    def weigh(finding: Finding) -> Finding | None:
+        # convert leaves such a hook out, but whoever applies the file as it is does not.
+        return None if finding.rule is rules.SKIPPED_HOOK else doubts.weigh(finding)
+
+    findings = list(filter(None, map(weigh, objects.findings)))
     for bundle in _bundles(objects.manifests, crds, settings):
-        findings += run_passes(bundle, lambda _: True)
-        findings += check_resources(bundle)
+        findings += run_passes(bundle, weigh)
+        findings += filter(None, map(weigh, check_resources(bundle)))
     reported = [finding for finding in findings if finding.message and _is_reported(finding, settings)]
     return _in_source_order(reported)
 
 
 def clean(
-    sources: Sequence[Source], crds: Sequence[Source], settings: Settings, everything: bool, processes: int = 1
+    sources: Sequence[Source],
+    crds: Sequence[Source],
+    settings: Settings,
+    everything: bool,
+    processes: int = 1,
+    roles: Mapping[Source, Role] = {},
 ) -> Cleaned:
     from manifest2hcl.edit.rewrite import rewrite
     from manifest2hcl.edit.splices import CannotEdit
 
     readings = read_any(list(filter(_may_hold_object, sources)), processes)
-    objects = Objects(readings)
-    problems = [finding for finding in objects.findings if finding.rule in _NOT_EDITABLE]
-    untouchable = {finding.source for finding in problems}
-    is_fix = _fix_filter(settings, everything)
-    fixes = list(filter(is_fix, objects.findings))
+    objects = Objects(readings, only_sure=True)
+    doubts = Doubts(objects.manifests, roles)
+    obstacles = [finding for finding in objects.findings if finding.rule in _NOT_EDITABLE]
+    untouchable = {finding.source for finding in obstacles}
+    # An encrypted file or a template is not ours to mend, and no reason to stop a commit.
+    problems = [sure for finding in obstacles if (sure := doubts.weigh(finding)) and sure.lint_level is Level.ERROR]
+
+    def as_fix(finding: Finding) -> Finding | None:
+        # An object that convert leaves out stays whole. If it lost its uid, convert would take it for an author's.
+        if finding.rule is rules.MANAGED_OBJECT:
+            return finding
+        if not (finding.manifest and finding.is_fixable and (everything or rules.is_mended_by_default(finding))):
+            return None
+        sure = doubts.weigh(finding)
+        return sure if sure and sure.is_fixable and _is_reported(sure, settings) else None
+
+    fixes = list(filter(None, map(as_fix, objects.findings)))
     for bundle in _bundles(objects.manifests, crds, settings):
-        # An object that convert leaves out stays as it is: stripped of its uid, it would no longer be left out.
-        fixes += filter(is_fix, run_passes(bundle, lambda item: is_fix(item) or item.rule is rules.MANAGED_OBJECT))
+        fixes += [fix for fix in run_passes(bundle, as_fix) if fix.is_fixable]
 
     edited: dict[Source, dict[Document, bool]] = {}
     for fix in fixes:
@@ -111,16 +141,3 @@ def _bundles(manifests: list[Manifest], crds: Sequence[Source], settings: Settin
 
 def _is_reported(finding: Finding, settings: Settings) -> bool:
     return finding.lint_level > Level.OFF and not is_silenced(finding, settings)
-
-
-def _fix_filter(settings: Settings, everything: bool) -> Callable[[Finding], bool]:
-    def is_fix(finding: Finding) -> bool:
-        manifest = finding.manifest
-        if not manifest or not finding.is_fixable:
-            return False
-        # In base64, a template would stop being one.
-        if finding.rule is rules.STRING_DATA and not manifest.in_terraform and "${" in str(manifest.get("stringData")):
-            return False
-        return (everything or rules.is_mended_by_default(finding)) and _is_reported(finding, settings)
-
-    return is_fix

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Level, raise_on_errors
+from manifest2hcl.core.findings import Failure, Finding, Level, Place, raise_on_errors
 from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter, Pieces
@@ -24,6 +24,8 @@ class Inputs(NamedTuple):
     crds: Sequence[Source] = ()
     # Why other inputs could not be loaded, to be reported along with the faults in these.
     problems: Sequence[Finding] = ()
+    # Each file, folder or URL that the user named, with the sources that it stands for.
+    named: Sequence[tuple[str, Sequence[Source]]] = ()
 
 
 class Destination(NamedTuple):
@@ -43,12 +45,15 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
     objects, patches = (Objects(read_documents(sources, processes)) for sources in (inputs.manifests, inputs.patches))
     findings = [*inputs.problems, *objects.findings, *patches.findings]
     raise_on_errors(findings)
+    crds = read_crds(inputs.crds, processes)
+    if empty := _empty_inputs(inputs, [*objects.manifests, *patches.manifests, *crds]):
+        raise Failure(*empty)
     if inputs.manifests and not objects.manifests:
         raise Failure(*findings, Finding(rules.NO_OBJECTS, "the input holds no Kubernetes object"))
 
-    catalog = Catalog([*read_crds(inputs.crds, processes), *objects.manifests])
+    catalog = Catalog([*crds, *objects.manifests])
     bundle = Bundle(objects.manifests, settings, catalog, patches.manifests)
-    findings += run_passes(bundle, lambda finding: not _is_kept(bundle, finding))
+    findings += run_passes(bundle, lambda finding: None if _is_kept(bundle, finding) else finding)
     raise_on_errors(findings)
     if not bundle.manifests and not bundle.outside_entries:
         raise Failure(*findings, Finding(rules.NO_OBJECTS, "no object is left to convert"))
@@ -63,17 +68,24 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
     return Output(files, [item for item in findings if not (item.rule.in_convert and is_silenced(item, settings))])
 
 
+def _empty_inputs(inputs: Inputs, manifests: Sequence[Manifest]) -> list[Finding]:
+    """Such as the pipe of a command that failed. Beside a good input, its objects would silently be destroyed."""
+    fruitful = {manifest.document.source for manifest in manifests}
+    names = [name for name, sources in inputs.named if fruitful.isdisjoint(sources)]
+    return [Finding(rules.NO_OBJECTS, "this holds no Kubernetes object", at=Place(Source(name, ""))) for name in names]
+
+
 def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
     crds = Objects(read_documents(sources, processes))
     raise_on_errors([finding for finding in crds.findings if finding.rule.in_yaml is Level.ERROR])
     return crds.manifests
 
 
-def run_passes(bundle: Bundle, accept: Callable[[Finding], bool]) -> list[Finding]:
-    """Apply the findings that `accept` lets through, and return them."""
+def run_passes(bundle: Bundle, weigh: Callable[[Finding], Finding | None]) -> list[Finding]:
+    """Apply the findings as `weigh` gives them back, and return them."""
     accepted = []
     for one_pass in passes_for(bundle.settings.target):
-        accepted += bundle.apply(list(filter(accept, one_pass(bundle))))
+        accepted += bundle.apply(list(filter(None, map(weigh, one_pass(bundle)))))
     return accepted
 
 

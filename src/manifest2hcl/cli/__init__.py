@@ -12,6 +12,9 @@ _INTERRUPTED, _CLOSED_PIPE = 130, 141
 def run() -> NoReturn:
     # One run builds millions of objects and frees almost none, so collecting and tearing down are pure cost.
     gc.disable()
+    # A stream that the caller closed is None. Messages then go nowhere, and writing the output is a clear error.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    sys.stdout = sys.stdout or open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
     try:
         from manifest2hcl.cli.main import main
 
@@ -22,4 +25,6 @@ def run() -> NoReturn:
         code = _INTERRUPTED
     except BrokenPipeError:
         code = _CLOSED_PIPE
+    except OSError:  # Help or the version could not be written.
+        code = FAILED
     os._exit(code)

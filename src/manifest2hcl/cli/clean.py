@@ -7,10 +7,10 @@ from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.lint_inputs import gather
 from manifest2hcl.commands.settings_file import find_config
-from manifest2hcl.core import parallel, rules
+from manifest2hcl.core import parallel
 from manifest2hcl.sources.find import is_url
-from manifest2hcl.sources.load import encode_like
-from manifest2hcl.sources.write import Change, existing_bytes
+from manifest2hcl.sources.load import decode, encode_like
+from manifest2hcl.sources.write import Change, changed_meanwhile, existing_bytes, obstacle
 
 
 @click.command(
@@ -41,14 +41,20 @@ def command(
         raise click.UsageError("clean edits files. For a pipe or a URL, use: manifest2hcl convert --to yaml")
     found = None if isolated else find_config(config)
     with console.progress("Cleaning"):
-        sources, crds, settings, problems = gather(request, found, console.read_stdin)
-        cleaned = linting.clean(sources, crds, settings, everything, parallel.available_processes())
-    # An encrypted file is not ours to mend, and no reason to stop a commit.
-    problems += [problem for problem in cleaned.problems if problem.rule is not rules.ENCRYPTED_FILE]
-    console.notify([*cleaned.fixes, *problems])
+        sources, crds, settings, roles, problems = gather(request, found, console.read_stdin)
+        cleaned = linting.clean(sources, crds, settings, everything, parallel.available_processes(), roles)
+    problems += cleaned.problems
     changes = []
     for source, text in cleaned.texts.items():
         old = existing_bytes(source.name) or b""
-        changes.append(Change(source.name, old, encode_like(old, text)))
+        change = Change(source.name, old, encode_like(old, text))
+        if decode(source.name, old).text != source.text:
+            problems.append(changed_meanwhile(source.name))
+        elif not (check or diff) and (problem := obstacle(change)):
+            problems.append(problem)
+        else:
+            changes.append(change)
+    mended = {change.path for change in changes}
+    console.notify([*(fix for fix in cleaned.fixes if fix.source and fix.source.name in mended), *problems])
     differs = console.carry_out(changes, check=check, diff=diff, announce=True)
     return cli.FAILED if problems else cli.CHANGES_OR_ERRORS if differs else cli.OK

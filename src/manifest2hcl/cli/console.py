@@ -50,7 +50,8 @@ class Console:
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise unsafe("<stdout>", f"cannot write: {error.strerror}", "Check the free space.") from None
+            advice = "Check that it is open, and the free space."
+            raise unsafe("<stdout>", f"cannot write: {error.strerror}", advice) from None
 
     def say(self, lines: Iterable[str]) -> None:
         sys.stderr.write("".join(f"{line}\n" for line in lines))

@@ -13,6 +13,8 @@ from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.core.model import dig
 from manifest2hcl.report.text import lint_report
 
+_FORMATS = ("text", "json", "github", "gitlab", "junit", "sarif")
+
 
 @click.command(
     "lint",
@@ -22,9 +24,7 @@ from manifest2hcl.report.text import lint_report
 @click.option("--var", "vars", multiple=True, metavar="NAME", help="Treat ${NAME} as unknown. Repeatable.")
 @click.option("--generated", is_flag=True, help="Also read the Terraform files that manifest2hcl generated.")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
-@click.option(
-    "--output-format", type=click.Choice(["text", "json", "github", "sarif"]), default="text", help="The report's form."
-)
+@click.option("--output-format", type=click.Choice(_FORMATS), default="text", help="The report's form.")
 @with_console
 def command(
     console: Console, config: str | None, isolated: bool, strict: bool, output_format: str, **request: Any
@@ -40,8 +40,8 @@ def command(
     """
     found = None if isolated else find_config(config)
     with console.progress("Checking"):
-        sources, crds, settings, problems = gather(request, found, console.read_stdin)
-        findings = [*problems, *linting.lint(sources, crds, settings, parallel.available_processes())]
+        sources, crds, settings, roles, problems = gather(request, found, console.read_stdin)
+        findings = [*problems, *linting.lint(sources, crds, settings, parallel.available_processes(), roles)]
         report = _report(findings, output_format, console)
     console.out(report and f"{report}\n")
     if problems or any(finding.rule in linting.UNPARSED for finding in findings):
@@ -55,4 +55,4 @@ def _report(findings: list[Finding], output_format: str, console: Console) -> st
         return "\n".join(lint_report(findings, console.painter(sys.stdout)))
     from manifest2hcl.report import machine
 
-    return {"json": machine.as_json, "github": machine.as_github, "sarif": machine.as_sarif}[output_format](findings)
+    return machine.WRITERS[output_format](findings)

@@ -12,10 +12,16 @@ from manifest2hcl.settings.options import OPTIONS
 @click.command(
     "sync",
     short_help=f"Run the conversions in {FILE_NAME}.",
-    params=[options.config(), options.flag_for(OPTIONS["force"]), *options.dry_runs(), *options.messages()],
+    params=[
+        options.config(),
+        options.switch("--if-configured", help="Do nothing if there are no conversions, as the hook does."),
+        options.flag_for(OPTIONS["force"]),
+        *options.dry_runs(),
+        *options.messages(),
+    ],
 )
 @with_console
-def command(console: Console, config: str | None, force: bool, check: bool, diff: bool) -> int:
+def command(console: Console, config: str | None, if_configured: bool, force: bool, check: bool, diff: bool) -> int:
     """Run every conversion in manifest2hcl.yaml, and remove generated files whose input is gone.
 
     Exits 1 if it changed a file, so that a commit hook stops for you to look.
@@ -29,7 +35,10 @@ def command(console: Console, config: str | None, force: bool, check: bool, diff
     \b
       manifest2hcl sync --diff
     """
-    if not (found := find_config(config)):
+    found = find_config(config)
+    if if_configured and not (found and found.values.get("conversions")):
+        return cli.OK
+    if not found:
         raise click.UsageError(f"There is no {FILE_NAME} in this folder or above it. Create one, or use --config.")
     with console.progress("Converting"):
         planned = plan_sync(found, console.read_stdin, parallel.available_processes(), force=force)

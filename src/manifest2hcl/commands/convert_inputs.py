@@ -5,37 +5,56 @@ from collections.abc import Collection, Sequence
 
 from manifest2hcl import pipeline
 from manifest2hcl.commands.job import Job
-from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Source
 from manifest2hcl.emit import headers
-from manifest2hcl.sources.find import MANIFEST_SUFFIXES, Found, find_files
+from manifest2hcl.sources.find import MANIFEST_SUFFIXES, Found, find_at
 from manifest2hcl.sources.load import ReadStdin, existing_text, load_all
 
-
-def load_inputs(job: Job, read_stdin: ReadStdin) -> tuple[pipeline.Inputs, dict[Source, str | None]]:
-    """Also gives the path of each manifest and patch below the folder that was named, if one was."""
-    problems: list[Finding] = []
-
-    def load(paths: Sequence[str], patch_paths: Collection[str] = ()) -> dict[Source, str | None]:
-        files = [
-            found for found in find_files(paths, MANIFEST_SUFFIXES, problems) if _is_input(job, found, patch_paths)
-        ]
-        if paths and not files and not problems:
-            problems.append(Finding(rules.NO_OBJECTS, f"there is no .yaml, .yml or .json file in {', '.join(paths)}"))
-        sources = load_all([found.path for found in files], read_stdin, problems)
-        return {sources[found.path]: found.relative for found in files if found.path in sources}
-
-    patches = load(job.patches)
-    manifests = load(job.inputs, {os.path.realpath(patch.name) for patch in patches})
-    return pipeline.Inputs(list(manifests), list(patches), list(load(job.crds)), problems), manifests | patches
+# Each source, with its path below the folder that was named, if one was.
+Loaded = dict[Source, str | None]
 
 
-def _is_input(job: Job, found: Found, patch_paths: Collection[str]) -> bool:
-    """A folder may also hold the patches, or the output of the last run."""
-    if found.relative is None or not (patch_paths or job.settings.to != "hcl"):
-        return True
-    path = os.path.realpath(found.path)
-    target = os.path.realpath(job.output or job.out_dir or os.devnull)
-    is_output = f"{path}{os.sep}".startswith(target + os.sep) and headers.is_generated(existing_text(path))
-    return path not in patch_paths and not is_output
+def load_inputs(job: Job, read_stdin: ReadStdin) -> tuple[pipeline.Inputs, Loaded]:
+    """Also gives the manifests and patches by their paths."""
+    loader = _Loader(job, read_stdin)
+    patches = loader.load(job.patches)
+    manifests = loader.load(job.inputs, {os.path.realpath(patch.name) for patch in patches})
+    crds = loader.load(job.crds)
+    inputs = pipeline.Inputs(list(manifests), list(patches), list(crds), loader.findings, named=loader.named)
+    return inputs, manifests | patches
+
+
+class _Loader:
+    def __init__(self, job: Job, read_stdin: ReadStdin) -> None:
+        self.job = job
+        self.read_stdin = read_stdin
+        self.findings: list[Finding] = []
+        self.named: list[tuple[str, Sequence[Source]]] = []
+
+    def load(self, paths: Sequence[str], patch_paths: Collection[str] = ()) -> Loaded:
+        loaded: Loaded = {}
+        by_real_path: dict[str, Source] = {}
+        for path in paths:
+            files = find_at(path, MANIFEST_SUFFIXES, self.findings, self._kustomized_files)
+            for real, found in files.items():
+                if real not in by_real_path and self._is_input(real, found, patch_paths):
+                    for source in load_all([found.path], self.read_stdin, self.findings).values():
+                        by_real_path[real] = source
+                        loaded[source] = found.relative
+            sources = [by_real_path[real] for real in files if real in by_real_path]
+            self.named.append((path if os.path.isdir(path) or not sources else sources[0].name, sources))
+        return loaded
+
+    def _kustomized_files(self, kustomization: str) -> list[str]:
+        from manifest2hcl.sources.kustomizations import listed_files
+
+        return listed_files(kustomization, self.findings)
+
+    def _is_input(self, real: str, found: Found, patch_paths: Collection[str]) -> bool:
+        """A folder may also hold the patches, or the output of the last run."""
+        if found.relative is None or not (patch_paths or self.job.settings.to != "hcl"):
+            return True
+        target = os.path.realpath(self.job.output or self.job.out_dir or os.devnull)
+        is_output = f"{real}{os.sep}".startswith(target + os.sep) and headers.is_generated(existing_text(real))
+        return real not in patch_paths and not is_output

@@ -1,26 +1,27 @@
 """Gather the files and settings for `lint` and `clean`."""
 
 import os
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
-from functools import cache
 from typing import NamedTuple
 
 from manifest2hcl.commands.settings_file import Config
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source, dig
+from manifest2hcl.doubts import Role, is_ours
 from manifest2hcl.emit import headers
-from manifest2hcl.read import kustomize
-from manifest2hcl.read.documents import read_documents
 from manifest2hcl.settings import options
 from manifest2hcl.settings.model import Options, Settings, settings_from
-from manifest2hcl.sources.find import MANIFEST_SUFFIXES, find_files
+from manifest2hcl.sources.find import MANIFEST_SUFFIXES, Found, find_files, is_url, relative_path
 from manifest2hcl.sources.load import ReadStdin, load_all
+from manifest2hcl.sources.surroundings import Surroundings
 
 
 class Gathered(NamedTuple):
     sources: list[Source]
     crds: list[Source]
     settings: Settings
+    roles: dict[Source, Role]
     problems: list[Finding]
 
 
@@ -37,18 +38,46 @@ def gather(flags: Options, config: Config | None, read_stdin: ReadStdin) -> Gath
         patch_paths = [path for name in conversions for path in config.paths("conversions", name, "patches")]
         patches = {os.path.abspath(found.path) for found in find_files(patch_paths, MANIFEST_SUFFIXES, [])}
 
-    paths = [
-        found.path
-        for found in find_files(flags["paths"], MANIFEST_SUFFIXES + TERRAFORM_SUFFIXES, problems)
-        if not any(_matches(found.path, *entry) for entry in excluded) and not _is_partial(found.path, patches)
+    # What is wrong in a folder, such as a loop of links, is no fault of a manifest.
+    files = [
+        found
+        for found in find_files(flags["paths"], MANIFEST_SUFFIXES + TERRAFORM_SUFFIXES, [])
+        if not any(_matches(found.path, *entry) for entry in excluded)
+        if not (patches and os.path.abspath(found.path) in patches)
     ]
     sources = [
         source
-        for source in load_all(paths, read_stdin, problems).values()
+        for source in _load(files, read_stdin, problems)
         if flags.get("generated") or not (source.is_terraform and headers.is_generated(source.text))
     ]
+    local = {found.path for found in files if found.path != "-" and not is_url(found.path)}
+    manifests = [source for source in sources if source.name in local and not source.is_terraform]
+    surroundings = Surroundings(flags["paths"], [source.name for source in manifests])
+    parts = {source for source in manifests if surroundings.is_part(source.name)}
+    sources = [source for source in sources if source not in parts]
+    roles = {source: surroundings.role_of(source.name) for source in manifests}
     crds = load_all([found.path for found in find_files(crd_paths, MANIFEST_SUFFIXES, problems)], read_stdin, problems)
-    return Gathered(sources, list(crds.values()), settings, problems)
+    return Gathered(sources, list(crds.values()), settings, roles, problems)
+
+
+def _load(files: Sequence[Found], read_stdin: ReadStdin, problems: list[Finding]) -> Iterator[Source]:
+    """A file that is too large, or is not text, matters only if it was meant as a manifest."""
+    for found in files:
+        faults: list[Finding] = []
+        yield from load_all([found.path], read_stdin, faults).values()
+        if faults and not _is_foreign(found):
+            problems += faults
+
+
+def _is_foreign(found: Found) -> bool:
+    try:
+        with open(found.path, "rb") as file:
+            start = file.read(2**20).decode("latin-1")
+    except FileNotFoundError:
+        return os.path.islink(found.path)
+    except OSError:
+        return False
+    return not (is_ours(start) or "kubernetes_manifest" in start)
 
 
 def _settings(flags: Options, values: Options) -> Settings:
@@ -63,26 +92,5 @@ def _settings(flags: Options, values: Options) -> Settings:
 
 def _matches(path: str, base: str, glob: str) -> bool:
     """A glob may name the file or a folder above it, from `base` or at any depth."""
-    relative, glob = os.path.relpath(path, base or ".").replace(os.sep, "/"), glob.removeprefix("./").rstrip("/")
+    relative, glob = relative_path(path, base or ".").replace(os.sep, "/"), glob.removeprefix("./").rstrip("/")
     return any(fnmatch(relative, pattern) for pattern in (glob, f"{glob}/*", f"*/{glob}", f"*/{glob}/*"))
-
-
-def _is_partial(path: str, patches: set[str]) -> bool:
-    """A chart's template is no manifest yet. In a patch, a null or a `false` has meaning."""
-    path = os.path.abspath(path)
-    chart, is_template, _ = path.rpartition(f"{os.sep}templates{os.sep}")
-    if is_template and os.path.isfile(os.path.join(chart, "Chart.yaml")):
-        return True
-    return path in patches or path in _kustomize_patches(os.path.dirname(path))
-
-
-@cache
-def _kustomize_patches(folder: str) -> frozenset[str]:
-    """The patches named by a kustomization in this folder or above."""
-    candidates = [path for name in kustomize.FILE_NAMES if os.path.isfile(path := os.path.join(folder, name))]
-    readings = read_documents(list(load_all(candidates, lambda: Source("", ""), []).values()))
-    names = [
-        name for reading in readings for document, _ in reading.documents for name in kustomize.patch_files(document)
-    ]
-    above = _kustomize_patches(parent) if (parent := os.path.dirname(folder)) != folder else frozenset()
-    return above | {os.path.normpath(os.path.join(folder, name)) for name in names}

@@ -63,6 +63,8 @@ class Finding(NamedTuple):
     advice: str | None = None
     # This instance of the rule neither fails an apply nor drifts.
     harmless: bool = False
+    # `clean` makes this edit only with --all, since someone may want the value as it is.
+    on_request: bool = False
     # Further edits to the object, which are made or vetoed together with the first.
     also: tuple[tuple[Path, Edit], ...] = ()
     # `path` in the source text, fixed before later edits can shift it.

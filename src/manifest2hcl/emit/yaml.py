@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 
+from manifest2hcl.core.text import is_visible
+
 # Starts with a letter, so that neither reads a number or a date, and holds nothing that YAML gives a meaning.
 _PLAIN = re.compile(r"(?:[A-Za-z_/$(]|--?[A-Za-z]|\d+[KMGTP]i$|\d+[kmsh]$)(?:[ -~]*[!-9;-~])?")
 _WORDS = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
@@ -73,19 +75,19 @@ def _key(name: str) -> str:
 
 
 def _double_quoted(text: str) -> str:
-    if text.isprintable():
+    if is_visible(text):
         return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
     return f'"{"".join(map(_escaped, text))}"'
 
 
 def _escaped(char: str) -> str:
     # Terraform's file() would merge an accent with the letter of an escape before it.
-    is_safe = char.isprintable() and not unicodedata.combining(char)
+    is_safe = is_visible(char) and not unicodedata.combining(char)
     return _ESCAPES.get(char) or (char if is_safe else f"\\U{ord(char):08x}")
 
 
 def _block(text: str, indent: str) -> str | None:
-    if not text.strip() or not text.replace("\n", "").replace("\t", "").isprintable():
+    if not text.strip() or not is_visible(text.replace("\n", "").replace("\t", "")):
         return None
     chomping = "-" if not text.endswith("\n") else "+" if text.endswith("\n\n") else ""
     margin = "2" if text.lstrip("\n")[0] in " \t" else ""

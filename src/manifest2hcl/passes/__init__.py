@@ -8,9 +8,10 @@ from manifest2hcl.passes.normalise.allocated import drop_allocated_values
 from manifest2hcl.passes.normalise.cluster_made import leave_out_cluster_made, warn_of_existing_objects
 from manifest2hcl.passes.normalise.duplicates import drop_duplicates
 from manifest2hcl.passes.normalise.fields import mend_fields
+from manifest2hcl.passes.normalise.helm_hooks import leave_out_helm_hooks
 from manifest2hcl.passes.normalise.namespaces import drop_stray_namespaces, fill_namespaces, fill_requested_namespace
 from manifest2hcl.passes.normalise.server_fields import strip_server_fields
-from manifest2hcl.passes.normalise.string_data import fold_string_data
+from manifest2hcl.passes.normalise.string_data import fold_string_data, note_exported_secrets
 from manifest2hcl.passes.requested import owners
 from manifest2hcl.passes.requested.labels import merge_labels, merge_patches, merge_patches_or_patch_outside
 from manifest2hcl.passes.requested.selection import select_objects, strip_paths
@@ -31,6 +32,7 @@ _MANIFESTS = (Target.MANIFESTS,)
 _PASSES: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
     (make_variables_live, _HCL),
     (select_objects, _ALL),
+    (leave_out_helm_hooks, _ALL),
     (leave_out_cluster_made, _ALL),
     (warn_of_existing_objects, _RESOURCES),
     (drop_allocated_values, _ALL),  # Reads managedFields and the last-applied annotation, which go next.
@@ -49,6 +51,7 @@ _PASSES: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
     (owners.add_owners_by_lookup, _RESOURCES),
     (owners.add_owners_by_uid, _NO_RESOURCES),
     (drop_duplicates, _ALL),  # Copies count as equal once they are normalised.
+    (note_exported_secrets, _ALL),
     (check_identities, _ALL),
     (check_fixed_names, _HCL),
     (check_lifecycles, _HCL),

@@ -97,6 +97,4 @@ def _template_error(source: Source, error: Remark) -> Finding | None:
     action = action or re.compile(r"(?m)^(\{\{)").search(text, 0, offset)
     if not action or rule != rules.INVALID_SYNTAX.id:
         return None
-    return Finding(
-        rules.UNRENDERED_TEMPLATE, "this is an unrendered Helm template", at=Place(source, action.start(1), 2)
-    )
+    return Finding(rules.UNRENDERED_TEMPLATE, "this is an unrendered template", at=Place(source, action.start(1), 2))

@@ -1,14 +1,14 @@
-"""Tell what a kustomization would do to its folder. We never run one."""
+"""What a kustomization says about the files around it."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
-from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, dig
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_HARMLESS = {"apiVersion", "kind", "metadata", "labels", "commonLabels", "commonAnnotations", "sortOptions"}
+LABEL_KEYS = ("labels", "commonLabels", "commonAnnotations")
+_LISTING_KEYS = ("apiVersion", "kind", "metadata", "sortOptions", "resources", "bases")
 
 
 def is_kustomization(document: Document) -> bool:
@@ -18,32 +18,26 @@ def is_kustomization(document: Document) -> bool:
     return str(api_version).startswith("kustomize.config.k8s.io/")
 
 
-def verdict(document: Document) -> Finding:
-    import shlex
-
-    command = f"kustomize build {shlex.quote(os.path.dirname(document.source.name) or '.')} | manifest2hcl convert"
-    for key, value in document.value.items():
-        if value and key not in _HARMLESS and not (key in ("resources", "bases") and _are_local(value)):
-            return Finding(
-                rules.KUSTOMIZE_NEEDED,
-                f"this kustomization changes what its folder holds, through {key}",
-                at=Place(document.source, list(document.trail((key,)))[-1].lead, len(key)),
-                advice=f"Run: {command}",
-            )
-    message = "this is a kustomize build file, not a cluster object, and is passed over"
-    return Finding(
-        rules.KUSTOMIZATION, message, at=Place(document.source), advice=f"To have it applied, run: {command}"
-    )
+def changing_keys(kustomization: dict[str, Any]) -> list[str]:
+    """The keys through which it does more than list resources."""
+    return [key for key, value in kustomization.items() if value and key not in _LISTING_KEYS]
 
 
-def patch_files(document: Document) -> list[str]:
-    """The files that it names as patches, relative to its folder."""
-    lists = [dig(document.value, key) for key in ("patches", "patchesStrategicMerge", "patchesJson6902")]
-    entries = [entry for listing in lists if isinstance(listing, list) for entry in listing]
-    return [path for entry in entries if isinstance(path := dig(entry, "path") or entry, str)]
+def resources(kustomization: dict[str, Any]) -> list[str]:
+    """Files, folders and remote addresses, as written."""
+    return list(_texts([kustomization.get(key) for key in ("resources", "bases", "components")]))
 
 
-def _are_local(resources: Any) -> bool:
-    """A resource outside the folder would silently be missing from the output."""
-    paths = map(str, resources) if isinstance(resources, list) else ()
-    return not any(os.path.normpath(path).startswith(("..", "/", "github.com/")) or ":" in path for path in paths)
+def helper_files(kustomization: dict[str, Any]) -> list[str]:
+    """Whatever else may be a path: patches, transformers, replacements, and the sources of generators."""
+    helpers = [value for key, value in kustomization.items() if key not in (*_LISTING_KEYS, "components")]
+    # A generator's file may be written KEY=PATH.
+    return [text.rpartition("=")[2] for text in _texts(helpers) if "." in text and "\n" not in text]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _texts(member)

@@ -7,16 +7,22 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place, Rule
 from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Path, dig, group_of
+from manifest2hcl.kube import table
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.parsed import Reading
 
 # Files for other programs that borrow the Kubernetes header.
 _TOOL_GROUPS = ("kind.x-k8s.io", "kubeadm.k8s.io", "audit.k8s.io", "skaffold", "k3d.io", "eksctl.io", "backstage.io")
+# The version of kustomize's own transformers and generators, and what marks any other input of kustomize or kpt.
+_KUSTOMIZE_PLUGIN = "builtin"
+_LOCAL_CONFIG = ("metadata", "annotations", "config.kubernetes.io/local-config")
 _TOOL_KINDS = (("v1", "Config"),)
 
 
 class Objects:
-    def __init__(self, readings: Iterable[Reading]) -> None:
+    def __init__(self, readings: Iterable[Reading], *, only_sure: bool = False) -> None:
+        """With `only_sure`, an incomplete document is passed over unless it is plainly meant for Kubernetes."""
+        self.only_sure = only_sure
         self.manifests: list[Manifest] = []
         self.findings: list[Finding] = []
         passed_over = [reading.source.name for reading in readings if not self._add(reading)]
@@ -38,7 +44,8 @@ class Objects:
             if document.syntax == "hcl":
                 self._take_resource(document)
             elif kustomize.is_kustomization(document):
-                self.findings.append(kustomize.verdict(document))
+                message = "this is a kustomize build file, not a cluster object"
+                self.findings.append(Finding(rules.KUSTOMIZE_NEEDED, message, at=Place(document.source)))
             elif isinstance(dig(document.value, "sops"), dict) and dig(document.value, "sops", "mac"):
                 self._refuse(rules.ENCRYPTED_FILE, "this file is encrypted with SOPS", document, ("sops",))
             elif not self._take(document.value, document, ()):
@@ -66,6 +73,8 @@ class Objects:
                     item.update(apiVersion=value.get("apiVersion"), kind=value["kind"].removesuffix("List"))
             self._take_items(items, document, (*path, "items"))
         elif problem := _header_problem(value):
+            if self.only_sure and not _is_built_in(value):
+                return False
             self._refuse(*problem[:2], document, (*path, *problem[2]))
         else:
             self.manifests.append(Manifest(value, document, path))
@@ -78,7 +87,7 @@ class Objects:
 
     def _take_items(self, items: list[Any], document: Document, path: Path) -> None:
         for index, item in enumerate(items):
-            if item is not None and not self._take(item, document, (*path, index)):
+            if item is not None and not self._take(item, document, (*path, index)) and not self.only_sure:
                 self._refuse(rules.INCOMPLETE_OBJECT, "this item of the list is no object", document, (*path, index))
 
     def _refuse(self, rule: Rule, message: str, document: Document, path: Path) -> None:
@@ -94,7 +103,18 @@ def _is_tool_file(value: dict[str, Any]) -> bool:
     api_version = str(value.get("apiVersion"))
     group = group_of(api_version)
     is_component_config = group.endswith(".config.k8s.io") and not dig(value, "metadata", "name")
+    if api_version == _KUSTOMIZE_PLUGIN or dig(value, *_LOCAL_CONFIG) not in (None, "false", False):
+        return True
     return group in _TOOL_GROUPS or is_component_config or (api_version, value.get("kind")) in _TOOL_KINDS
+
+
+def _is_built_in(value: dict[str, Any]) -> bool:
+    """Whether what there is of its header names a built-in kind."""
+    api_version, kind = value.get("apiVersion"), value.get("kind")
+    for (_, known_kind), versions in table.kinds().items():
+        if (not kind or kind == known_kind) and (not api_version or str(api_version) in versions):
+            return bool(kind or api_version)
+    return False
 
 
 def _is_list(value: dict[str, Any]) -> bool:
@@ -115,7 +135,7 @@ def _header_problem(value: dict[str, Any]) -> tuple[Rule, str, Path] | None:
         return rules.INCOMPLETE_OBJECT, f"this {value['kind']} has no metadata.name", ("metadata", "name")
     for key in ("name", "namespace"):
         if "{{" in str(value["metadata"].get(key)):
-            return rules.UNRENDERED_TEMPLATE, "this is an unrendered Helm template", ("metadata", key)
+            return rules.UNRENDERED_TEMPLATE, "this is an unrendered template", ("metadata", key)
     return None
 
 

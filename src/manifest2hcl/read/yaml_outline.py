@@ -6,24 +6,26 @@ from typing import Any
 from ruamel.yaml.events import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent
 
 from manifest2hcl.core.model import Node
-from manifest2hcl.read.yaml_events import events
+from manifest2hcl.read.yaml_events import NextEvent, parse
 from manifest2hcl.read.yaml_values import is_merge, key_of, value_of
 
 _TO_DASH = re.compile(r"(?:\s|#.*|[&!]\S*)*")
 
 
 def outline_yaml(text: str, span: range) -> Node:
-    outliner = _Outliner(text, span)
-    outliner.next_event()
-    return outliner.node(outliner.next_event())
+    return parse(text[span.start : span.stop], lambda next_event: _Outliner(text, span, next_event).root())
 
 
 class _Outliner:
-    def __init__(self, text: str, span: range) -> None:
+    def __init__(self, text: str, span: range, next_event: NextEvent) -> None:
         self.text = text
         self.base = span.start
-        self.next_event = events(text[span.start : span.stop])
+        self.next_event = next_event
         self.anchors: dict[str, Node] = {}
+
+    def root(self) -> Node:
+        self.next_event()
+        return self.node(self.next_event())
 
     def node(self, event: Any, *, is_key: bool = False) -> Node:
         node = Node(self.base + event.start_mark.index, min(self.base + event.end_mark.index, len(self.text)))

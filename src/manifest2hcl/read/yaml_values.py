@@ -15,17 +15,14 @@ from manifest2hcl.core import limits, rules
 from manifest2hcl.core.findings import Rule
 from manifest2hcl.read import scalars
 from manifest2hcl.read.parsed import Parsed, Remark, Unreadable, repeated_key, too_deep
-from manifest2hcl.read.yaml_events import YAMLError, events, explain
+from manifest2hcl.read.yaml_events import NextEvent, parse
 
 _OPEN = object()
 _MERGE = object()
 
 
 def read_yaml(text: str, alias_budget: int = limits.MAX_ALIAS_COST) -> list[Parsed]:
-    try:
-        return _Reader(text, alias_budget).documents()
-    except YAMLError as error:
-        raise explain(error, text) from None
+    return parse(text, lambda next_event: _Reader(next_event, alias_budget).documents())
 
 
 def is_merge(event: Any) -> bool:
@@ -46,8 +43,8 @@ def value_of(event: Any) -> Any:
 
 
 class _Reader:
-    def __init__(self, text: str, alias_budget: int) -> None:
-        self.next_event = events(text)
+    def __init__(self, next_event: NextEvent, alias_budget: int) -> None:
+        self.next_event = next_event
         self.alias_budget = alias_budget
         self.anchors: dict[str, Any] = {}
         self.remarks: list[Remark] = []

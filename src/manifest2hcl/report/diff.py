@@ -1,5 +1,6 @@
 """Unified diffs in which the values of Secrets are hidden."""
 
+import re
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 
@@ -19,7 +20,8 @@ def unified_diff(old: Source, new: Source) -> Iterator[str]:
         for action, old_start, old_end, new_start, new_end in hunk:
             if action == "equal":
                 # A line that either side would hide stays hidden.
-                before.hidden |= {n - new_start + old_start for n in after.hidden if new_start < n <= new_end}
+                shared = after.hidden.intersection(range(new_start + 1, new_end + 1))
+                before.hidden.update(number - new_start + old_start for number in shared)
                 yield from before.show(" ", old_start, old_end)
             else:
                 yield from before.show("-", old_start, old_end)
@@ -63,8 +65,10 @@ class _WindowedMatcher(SequenceMatcher[str]):
 
 class _Side:
     def __init__(self, source: Source) -> None:
-        self.lines = source.text.removesuffix("\n").split("\n") if source.text else []
-        self.hidden = secret_lines(source)
+        self.lines = re.split(r"\n|\r(?!\n)", source.text) if "\r" in source.text else source.text.split("\n")
+        if not self.lines[-1]:
+            self.lines.pop()
+        self.hidden = set(secret_lines(source))
 
     def show(self, sign: str, start: int, end: int) -> Iterator[str]:
         for number, line in enumerate(self.lines[start:end], start + 1):

@@ -1,14 +1,18 @@
-"""Findings for programs: JSON, GitHub annotations and SARIF."""
+"""Findings for programs: JSON, GitHub annotations, GitLab Code Quality, JUnit and SARIF."""
 
 import json
 import os
-from collections.abc import Sequence
+import pathlib
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from manifest2hcl import __version__
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.report.text import position, printable, subject
+from manifest2hcl.report.text import position, printable, severity, subject
+from manifest2hcl.sources.find import is_url, relative_path
 
 
 def as_json(findings: Sequence[Finding]) -> str:
@@ -19,7 +23,7 @@ def record(finding: Finding) -> dict[str, Any]:
     file, line, column = position(finding)
     return {
         "rule": finding.rule.id,
-        "severity": finding.lint_level.name.lower(),
+        "severity": severity(finding).name.lower(),
         "file": file,
         "line": line or 1,
         "column": column or 1,
@@ -36,12 +40,63 @@ def as_github(findings: Sequence[Finding]) -> str:
         fields = record(finding)
         file = _escaped(fields["file"]).replace(":", "%3A").replace(",", "%2C")
         properties = f"file={file},line={fields['line']},col={fields['column']},title={fields['rule']}"
-        lines.append(f"::{fields['severity']} {properties}::{_escaped(subject(finding))}%0A{_escaped(finding.remedy)}")
+        level = "notice" if fields["severity"] == "note" else fields["severity"]
+        # GitHub annotates only ten findings of a level. The log shows them all, but only by their message.
+        message = f"{_where(fields)}{subject(finding)}"
+        lines.append(f"::{level} {properties}::{_escaped(message)}%0A{_escaped(finding.remedy)}")
     return "\n".join(lines)
+
+
+def _where(fields: dict[str, Any]) -> str:
+    return f"{fields['file']}:{fields['line']}:{fields['column']}: " if fields["file"] else ""
 
 
 def _escaped(text: str) -> str:
     return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def as_gitlab(findings: Sequence[Finding]) -> str:
+    import hashlib
+
+    seen: Counter[tuple[str, ...]] = Counter()
+    issues = []
+    for finding in findings:
+        fields = record(finding)
+        path = relative_path(fields["file"] or ".").replace(os.sep, "/")
+        # GitLab compares branches by fingerprint, so it must not change when lines are added above.
+        identity = (path, fields["rule"], re.sub(r":\d+$", "", subject(finding)))
+        seen[identity] += 1
+        issues.append(
+            {
+                "description": f"{subject(finding)}. {finding.remedy}",
+                "check_name": fields["rule"],
+                "fingerprint": hashlib.sha256(json.dumps([identity, seen[identity]]).encode()).hexdigest(),
+                "severity": {"error": "major", "warning": "minor"}.get(fields["severity"], "info"),
+                "location": {"path": path, "lines": {"begin": fields["line"]}},
+            }
+        )
+    return json.dumps(issues, indent=2)
+
+
+def as_junit(findings: Sequence[Finding]) -> str:
+    """One failed case for each error or warning. A clean run has one that passes, since CI takes none for a fault."""
+    from xml.etree import ElementTree
+
+    cases = [ElementTree.Element("testcase", name="lint", classname="manifest2hcl")] if not findings else []
+    for finding in findings:
+        fields = record(finding)
+        file, line = printable(fields["file"]), str(fields["line"])
+        name = printable(f"{_where(fields)}{fields['rule']}")
+        cases.append(ElementTree.Element("testcase", name=name, classname=file, file=file, line=line))
+        outcome = ElementTree.SubElement(cases[-1], "skipped" if fields["severity"] == "note" else "failure")
+        outcome.attrib = {"message": printable(subject(finding)), "type": fields["severity"]}
+        outcome.text = "\n".join(map(printable, [subject(finding), *finding.remedy.split("\n")]))
+    outcomes = Counter(outcome.tag for case in cases for outcome in case)
+    totals = {"name": "manifest2hcl", "tests": str(len(cases)), "failures": str(outcomes["failure"]), "errors": "0"}
+    root = ElementTree.Element("testsuites", totals)
+    ElementTree.SubElement(root, "testsuite", totals, skipped=str(outcomes["skipped"])).extend(cases)
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, encoding="unicode")
 
 
 def as_sarif(findings: Sequence[Finding]) -> str:
@@ -60,15 +115,28 @@ def as_sarif(findings: Sequence[Finding]) -> str:
 
 def _sarif_result(finding: Finding) -> dict[str, Any]:
     fields = record(finding)
-    location = {
-        "artifactLocation": {"uri": quote(os.fsencode(fields["file"].replace(os.sep, "/")))},
-        "region": {"startLine": fields["line"], "startColumn": fields["column"]},
-    }
     # In a SARIF message, `[text](target)` is a link.
     text = f"{subject(finding)}. {finding.remedy}".replace("](", "\\](")
-    return {
-        "ruleId": fields["rule"],
-        "level": fields["severity"],
-        "message": {"text": text},
-        "locations": [{"physicalLocation": location}],
-    }
+    result = {"ruleId": fields["rule"], "level": fields["severity"], "message": {"text": text}}
+    if fields["file"]:
+        region = {"startLine": fields["line"], "startColumn": fields["column"]}
+        location = {"artifactLocation": {"uri": _uri(fields["file"])}, "region": region}
+        result["locations"] = [{"physicalLocation": location}]
+    return result
+
+
+def _uri(name: str) -> str:
+    if is_url(name):
+        return quote(name, safe=":/%")
+    if os.path.isabs(name):
+        return pathlib.Path(name).as_uri()
+    return quote(os.fsencode(name.replace(os.sep, "/")))
+
+
+WRITERS: dict[str, Callable[[Sequence[Finding]], str]] = {
+    "json": as_json,
+    "github": as_github,
+    "gitlab": as_gitlab,
+    "junit": as_junit,
+    "sarif": as_sarif,
+}

@@ -2,70 +2,106 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
-from manifest2hcl.core.findings import Finding, Level
-from manifest2hcl.core.model import Node, Source
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Document, Node, Path, Source, show_path
+from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
 from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import Objects
 
-_SECRET_KIND = r"""kind["']?\s*[:=]\s*["']?Secret\b|kubernetes_secret"""
+# A Secret in text that is not parsed: HCL, or a manifest inside a string.
+_SECRET_IN_TEXT = r"""(?i)kind[\\"']*\s*[:=]\s*[\\"']*Secret\b|kubernetes_secret|stringData[\\"']*\s*[:=]"""
+_MAY_HOLD_SECRET = r"(?i)secret|stringdata|\\[ux]00?[4-7]|\\x[4-7]"
 # All else in a Secret is hidden: values also turn up under misspelt keys, in annotations and in comments.
-_HARMLESS = [(key,) for key in ("apiVersion", "kind", "type", "immutable", "status")]
+_HARMLESS = ("apiVersion", "kind", "type", "immutable", "status")
 _HARMLESS_METADATA = ("name", "namespace", "labels", "uid", "resourceVersion", "creationTimestamp", "generation")
+_Span = tuple[int, int]
 
 
-def may_quote(finding: Finding, line: str) -> bool:
-    if finding.manifest:
-        # A list on one line may hold a Secret beside the object in question.
-        return finding.manifest.kind != "Secret" and not re.search(_SECRET_KIND, line)
-    return finding.source is not None and not re.search("Secret|_secret|stringData", finding.source.text)
+def discreet_message(finding: Finding) -> str:
+    """In a Secret, a key with no value is often the tail of a value that lacks its quotes."""
+    if not finding.manifest or finding.rule not in (rules.NULL_VALUE, rules.MEANINGFUL_NULL, rules.UNKNOWN_FIELD):
+        return finding.message
+    secret = enclosing_secret(finding.manifest.body, finding.path)
+    if secret is None or len(finding.path) < len(secret) + 2 or finding.path[len(secret)] == "metadata":
+        return finding.message
+    return finding.message.replace(show_path(finding.path), f"a member of {show_path(finding.path[: len(secret) + 1])}")
 
 
-def secret_lines(source: Source) -> set[int]:
-    """Line numbers, counted from 1."""
-    if "secret" not in source.text.lower():
-        return set()
-    return _hcl_lines(source) if source.is_terraform else _yaml_lines(source)
+@lru_cache(maxsize=1)
+def secret_lines(source: Source) -> frozenset[int]:
+    """Line numbers, counted from 1. Findings come source by source, so the last answer is kept."""
+    if not re.search(_MAY_HOLD_SECRET, source.text):
+        return frozenset()
+    return frozenset(_hcl_lines(source) if source.is_terraform else _yaml_lines(source))
 
 
-def _lines(source: Source, start: int, end: int) -> set[int]:
-    return set(range(source.line_and_column(start)[0], source.line_and_column(end)[0] + 1))
+def _lines(source: Source, start: int, end: int) -> range:
+    return range(source.line_and_column(start)[0], source.line_and_column(end)[0] + 1)
 
 
-def _hcl_lines(source: Source) -> set[int]:
+def _hcl_lines(source: Source) -> Iterator[int]:
     """The text is cut only where a resource or bare map surely starts, so a doubt hides more and never less."""
-    boundary = r"(?m)^\{$" if source.text.startswith("{") else r'(?m)^resource "\w+" "[\w-]+" \{'
-    cuts = [0, *(found.start() for found in re.finditer(boundary, source.text)), len(source.text)]
-    hidden: set[int] = set()
-    for start, end in pairwise(cuts):
+    boundary = r"(?m)^\{$" if source.text.startswith("{") else r'(?m)^resource "\w+" "[\w-]+" \{\r?$'
+    starts = {found.start() for found in re.finditer(boundary, source.text)}
+    for start, end in pairwise([*sorted({0, *starts}), len(source.text)]):
         text = source.text[start:end]
         is_lone_crd = re.search(r'kind"? += "CustomResourceDefinition"', text[:400]) and text.count('resource "') <= 1
-        if not is_lone_crd and re.search(_SECRET_KIND, text):
-            hidden |= _lines(source, start + text.find("\n") + 1, start + len(text.rstrip()))
+        if not is_lone_crd and re.search(_SECRET_IN_TEXT, text):
+            lines = _lines(source, start, start + len(text.rstrip()))
+            yield from lines[1:] if start in starts else lines
+
+
+def _yaml_lines(source: Source) -> Iterator[int]:
+    [reading] = read_documents([source])
+    if reading.error:
+        yield from _lines(source, 0, len(source.text))
+    for document, remarks in reading.documents:
+        start, end = document.span.start, max(document.span.start, document.span.stop - 1)
+        if not re.compile(_MAY_HOLD_SECRET).search(source.text, start, end + 1):
+            continue
+        # It may be HCL under another name, or a later key may have hidden a Secret's kind.
+        is_overwritten = any(remark.rule in (rules.MISSING_SEPARATOR, rules.REPEATED_KEY) for remark in remarks)
+        if is_overwritten or not isinstance(document.value, dict | list):
+            yield from _lines(source, start, end)
+            continue
+        for path in _secret_paths(document.value, ()):
+            yield from _lines_of_secret(document, path)
+        document.forget_positions()
+
+
+def _secret_paths(value: Any, path: Path) -> Iterator[Path]:
+    if isinstance(value, str):
+        if "Secret" in value.title() or "stringData" in value:
+            yield from [path] if re.search(_SECRET_IN_TEXT, value) else ()
+    elif is_secret(value):
+        yield path
+    elif isinstance(value, dict | list):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _secret_paths(member, (*path, step))
+
+
+def _lines_of_secret(document: Document, path: Path) -> set[int]:
+    source, root = document.source, list(document.trail(path))[-1]
+    metadata = root.child("metadata")
+    found = [root.child(key) for key in _HARMLESS] + [metadata and metadata.child(key) for key in _HARMLESS_METADATA]
+    harmless = [node for node in found if node]
+    hidden = set(_lines(source, root.start, root.end if path else max(root.end, document.span.stop - 1)))
+    for node in harmless:
+        hidden.difference_update(_lines(source, node.lead, node.end))
+    for start, end in _scalars(root, harmless):
+        hidden.update(_lines(source, start, end))
     return hidden
 
 
-def _yaml_lines(source: Source) -> set[int]:
-    objects = Objects(read_documents([source]))
-    if not objects.manifests or any(finding.rule.in_yaml is Level.ERROR for finding in objects.findings):
-        return _lines(source, 0, len(source.text))  # Not understood: it may be HCL under another name.
-    hidden: set[int] = set()
-    for secret in (manifest for manifest in objects.manifests if manifest.kind == "Secret"):
-        paths = [*_HARMLESS, *(("metadata", key) for key in _HARMLESS_METADATA)]
-        harmless = [secret.node(path) for path in paths if secret.has_written(path)]
-        root = secret.node(())
-        whole = _lines(source, root.start, root.end if secret.prefix else max(root.end, secret.document.span.stop - 1))
-        hidden |= whole.difference(*(_lines(source, node.lead, node.end) for node in harmless))
-        hidden.update(*(_lines(source, node.start, node.end) for node in _scalars(root, harmless)))
-    return hidden
-
-
-def _scalars(node: Node, skipped: list[Node]) -> Iterator[Node]:
+def _scalars(node: Node, skipped: list[Node]) -> Iterator[_Span]:
     """These may share a line with something harmless, or stand elsewhere under an anchor."""
     if node in skipped:
         return
     if not (inner := [node.alias_of] if node.alias_of else node.children()):
-        yield node
+        yield node.start, node.end
     for child in inner:
         yield from _scalars(child, skipped)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
-from manifest2hcl.report.secrecy import may_quote
+from manifest2hcl.report.secrecy import discreet_message, secret_lines
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36", Level.OFF: "1;32"}
 _BOLD, _GUTTER, _HELP = "1", "1;34", "1;36"
@@ -13,6 +13,8 @@ _EXCERPT_WIDTH = 120
 # A run of these is told in one line.
 _SUMMARIES = {
     rules.MANAGED_OBJECT: "left out, since a controller or the cluster makes them",
+    rules.SKIPPED_HOOK: "left out, since Helm runs these hooks at no install or upgrade",
+    rules.EXPORTED_SECRET: "keep the output out of version control, since it holds the live values of",
     rules.OWNER_PASSED_OVER: "passed over, since they cannot have that owner",
 }
 Paint = Callable[[str, str], str]
@@ -35,8 +37,13 @@ def position(finding: Finding) -> tuple[str, int, int]:
     return place.source.name, *(place.source.line_and_column(place.offset) if place.offset is not None else (0, 0))
 
 
+def severity(finding: Finding) -> Level:
+    """In a report. A finding that has no level in lint is there because it stopped an input from being read."""
+    return finding.lint_level or Level.ERROR
+
+
 def subject(finding: Finding) -> str:
-    return f"{finding.manifest}: {finding.message}" if finding.manifest else finding.message
+    return f"{finding.manifest}: {discreet_message(finding)}" if finding.manifest else finding.message
 
 
 def notices(findings: Sequence[Finding], verbose: bool, paint: Paint) -> Iterator[str]:
@@ -56,12 +63,12 @@ def notices(findings: Sequence[Finding], verbose: bool, paint: Paint) -> Iterato
 
 def lint_report(findings: Sequence[Finding], paint: Paint) -> Iterator[str]:
     for finding in findings:
-        yield _headline(finding, finding.lint_level, paint, fixable=finding.is_fixable)
+        yield _headline(finding, severity(finding), paint, fixable=finding.is_fixable)
         gutter = " " * (len(str(position(finding)[1])) + 1)
         yield from _excerpt(finding, gutter, paint)
         yield _help(finding, f"{gutter}{paint(_GUTTER, '=')} ", paint)
         yield ""
-    counts = Counter(finding.lint_level for finding in findings)
+    counts = Counter(map(severity, findings))
     if totals := [
         count_of(counts[level], level.name.lower()) for level in (Level.ERROR, Level.WARNING) if counts[level]
     ]:
@@ -89,12 +96,15 @@ def _help(finding: Finding, lead: str, paint: Paint) -> str:
 
 def _excerpt(finding: Finding, gutter: str, paint: Paint) -> Iterator[str]:
     place, (_, number, column) = finding.place, position(finding)
-    if not place or not number or not may_quote(finding, line := place.source.line(number)):
+    if not place or not number or number in secret_lines(place.source):
         return
-    start = max(0, column - _EXCERPT_WIDTH // 2) if len(line) > _EXCERPT_WIDTH else 0
-    line, column = line[start : start + _EXCERPT_WIDTH].replace("\t", " "), column - 1 - start
+    # Cut from the text and not from the line, which may be megabytes long.
+    line_start = (place.offset or 0) - column + 1
+    start = max(0, column - _EXCERPT_WIDTH // 2) if column > _EXCERPT_WIDTH * 3 // 4 else 0
+    shown = place.source.text[line_start + start : line_start + start + _EXCERPT_WIDTH]
+    line, column = shown.partition("\n")[0].partition("\r")[0].replace("\t", " "), column - 1 - start
     margin = " " * len(printable(line[:column]))
     marks = "^" * max(1, len(printable(line[column : column + place.length])))
     yield paint(_GUTTER, f"{gutter}|")
     yield f"{paint(_GUTTER, f'{number} |')} {printable(line)}"
-    yield f"{paint(_GUTTER, f'{gutter}|')} {margin}{paint(_COLOURS[finding.lint_level], marks)}"
+    yield f"{paint(_GUTTER, f'{gutter}|')} {margin}{paint(_COLOURS[severity(finding)], marks)}"

@@ -32,6 +32,21 @@ def existing_bytes(path: str) -> bytes | None:
         raise unsafe(path, f"cannot read the file: {error.strerror}", "Check its permissions.") from None
 
 
+def obstacle(change: Change) -> Finding | None:
+    """Why the file must stay as it is."""
+    if os.path.exists(change.path) and not os.path.isfile(change.path):
+        return None
+    if existing_bytes(change.path) != change.old:
+        return changed_meanwhile(change.path)
+    if change.old is not None and not os.stat(change.path).st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+        return unsafe(change.path, "this file is read-only", "Make it writable, or leave it out.").findings[0]
+    return None
+
+
+def changed_meanwhile(path: str) -> Finding:
+    return unsafe(path, "this file has changed since it was read", "Run the command again.").findings[0]
+
+
 def write_all(changes: Sequence[Change]) -> None:
     """Nothing is replaced until everything is written, so a full disk changes no file."""
     staged: dict[str, str] = {}
@@ -40,10 +55,14 @@ def write_all(changes: Sequence[Change]) -> None:
         for path, _, new in changes:
             if new is not None:
                 _stage(path, new, staged)
+        if obstacles := [finding for change in changes if (finding := obstacle(change))]:
+            raise Failure(*obstacles)
         for temporary, path in staged.items():
-            os.replace(temporary, path)
+            _replace(temporary, path)
+        written = {_file_id(path) for path in staged.values()}
         for path, _, new in changes:
-            if new is None:
+            # On a disk that ignores case, the old name of a file may be its new one too.
+            if new is None and _file_id(path) not in written:
                 os.remove(path)
     except OSError as error:
         raise unsafe(path, f"cannot write the file: {error.strerror}", "Check the folder and the free space.") from None
@@ -51,6 +70,21 @@ def write_all(changes: Sequence[Change]) -> None:
         for temporary in staged:
             with contextlib.suppress(OSError):
                 os.remove(temporary)
+
+
+def _file_id(path: str) -> tuple[int, int]:
+    status = os.lstat(path)
+    return status.st_dev, status.st_ino
+
+
+def _replace(temporary: str, path: str) -> None:
+    if not os.path.exists(path) or os.stat(path).st_nlink == 1:
+        os.replace(temporary, path)
+        return
+    # Renaming would part the file from its other hard links. The staged copy stays until this one is whole.
+    with open(temporary, "rb") as new, open(path, "r+b") as file:
+        file.write(new.read())
+        file.truncate()
 
 
 def _stage(path: str, data: bytes, staged: dict[str, str]) -> None:

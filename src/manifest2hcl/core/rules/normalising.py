@@ -149,7 +149,19 @@ HELM_HOOK = rule(
     "helm-hook",
     SURPRISING,
     "Helm runs a hook at one moment and may then delete it. Terraform creates it at once, and again if it is gone.",
-    "Render with helm template --no-hooks or --skip-tests, or leave it out with --exclude.",
+    "If it must not run at the first apply, leave it out with --exclude.",
+)
+SKIPPED_HOOK = rule(
+    "skipped-hook",
+    (NOTE, OFF, OFF),
+    "A test, delete or rollback hook is left out. Helm runs it at no install or upgrade, but Terraform would.",
+    "Nothing to do. To keep one, add --include '*' --include KIND/NAME.",
+)
+EXPORTED_SECRET = rule(
+    "exported-secret",
+    (NOTE, OFF, OFF),
+    "The output holds the values of a Secret from a live cluster, as base64 that anyone can decode.",
+    "Keep the file out of version control, or leave Secrets out with --exclude Secret.",
 )
 UNICODE_FORM = rule(
     "unicode-form",
@@ -173,4 +185,10 @@ EXISTING_OBJECT = rule(
 
 def is_mended_by_default(finding: Finding) -> bool:
     """Whether `clean` mends a fixable finding without --all."""
-    return finding.rule in (SERVER_FIELD, ALLOCATED_VALUE) or bool(finding.manifest and finding.manifest.in_terraform)
+    if finding.on_request:
+        return False
+    if finding.rule in (SERVER_FIELD, ALLOCATED_VALUE):
+        return True
+    # What merely warns in a Terraform file works as it is. So does a number in a text field, if in its own way.
+    in_terraform = bool(finding.manifest and finding.manifest.in_terraform)
+    return in_terraform and finding.lint_level is ERROR and finding.rule is not SCALAR_TYPE

@@ -1,6 +1,6 @@
 """Findings about files and their syntax."""
 
-from manifest2hcl.core.rules.registry import FATAL, NOTE, OFF, REFUSED, SURPRISING, WARNING, rule
+from manifest2hcl.core.rules.registry import ERROR, FATAL, NOTE, OFF, REFUSED, SURPRISING, WARNING, rule
 
 UNREADABLE_INPUT = rule(
     "unreadable-input",
@@ -16,9 +16,9 @@ INVALID_SYNTAX = rule(
 )
 UNRENDERED_TEMPLATE = rule(
     "unrendered-template",
-    FATAL,
-    "The file is a Helm or Go template, not yet a manifest.",
-    "Render it first: helm template CHART | manifest2hcl convert.",
+    (ERROR, NOTE, OFF),
+    "The file is a template, not yet a manifest, so it cannot be converted or checked.",
+    "Render it first. For a Helm chart: manifest2hcl convert --helm CHART",
 )
 OVER_LIMIT = rule(
     "over-limit",
@@ -84,18 +84,18 @@ NOT_AN_OBJECT = rule(
 KUSTOMIZATION = rule(
     "kustomization",
     (NOTE, OFF, OFF),
-    "A kustomization is a build file. Labels or annotations that it adds do not reach the output.",
-    "To have it applied, run: kustomize build DIR | manifest2hcl convert",
+    "A folder of CRDs is read as it is. The labels or annotations that its kustomization adds do not reach the output.",
+    "To have them, let kustomize build the folder: manifest2hcl convert -k DIR",
 )
 KUSTOMIZE_NEEDED = rule(
     "kustomize-needed",
     REFUSED,
     "A kustomization changes the objects in its folder, so the files alone are not what the cluster should get.",
-    "Run: kustomize build DIR | manifest2hcl convert",
+    "Let kustomize build the folder: manifest2hcl convert -k DIR",
 )
 NO_OBJECTS = rule(
     "no-objects",
     REFUSED,
-    "There is nothing to convert. An empty output would make Terraform destroy everything.",
+    "An input gives no object. Terraform would destroy whatever it gave last time.",
     "Check the paths, the selectors, and the command that feeds standard input.",
 )

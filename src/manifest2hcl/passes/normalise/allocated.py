@@ -1,7 +1,8 @@
 """Drop from an export what its cluster chose, so that it can be created anew."""
 
-import json
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
@@ -9,28 +10,12 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest, Path, dig, show_path
 from manifest2hcl.kube.workloads import POD_TEMPLATES
-from manifest2hcl.passes.normalise.server_fields import LAST_APPLIED
+from manifest2hcl.passes.normalise import platforms
+from manifest2hcl.passes.normalise.server_fields import last_applied
 from manifest2hcl.passes.removal import remove_members
 
 _REASON = "was set by the cluster, and is dropped"
 _ANNOTATIONS = ("metadata", "annotations")
-_CONTROLLER_ANNOTATIONS = (
-    "batch.kubernetes.io/job-tracking",
-    "deployment.kubernetes.io/revision",
-    "deprecated.daemonset.template.generation",
-    "kubernetes.io/service-account.uid",
-    "pv.kubernetes.io/bind-completed",
-    "pv.kubernetes.io/bound-by-controller",
-    "volume.beta.kubernetes.io/storage-provisioner",
-    "volume.kubernetes.io/selected-node",
-    "volume.kubernetes.io/storage-provisioner",
-)
-_CONTROLLER_FINALIZERS = (
-    "customresourcecleanup.apiextensions.k8s.io",
-    "kubernetes.io/pv-protection",
-    "kubernetes.io/pvc-protection",
-    "service.kubernetes.io/load-balancer-cleanup",
-)
 _JOB_LABELS = [prefix + name for prefix in ("", "batch.kubernetes.io/") for name in ("controller-uid", "job-name")]
 
 
@@ -40,12 +25,23 @@ def drop_allocated_values(bundle: Bundle) -> Iterator[Finding]:
     for manifest in bundle:
         if not manifest.is_export:
             continue
-        yield from _keys(manifest, _ANNOTATIONS, *_CONTROLLER_ANNOTATIONS)
-        yield from _elements(manifest, ("metadata", "finalizers"), lambda name: name in _CONTROLLER_FINALIZERS)
+        yield from _keys(manifest, _ANNOTATIONS, *filter(_is_platform_annotation, manifest.mapping(*_ANNOTATIONS)))
+        yield from _elements(manifest, ("metadata", "finalizers"), lambda name: _is_in(platforms.FINALIZERS, str(name)))
         if template := POD_TEMPLATES.get(manifest.group_kind):
             yield from _keys(manifest, (*template, *_ANNOTATIONS), "kubectl.kubernetes.io/restartedAt")
         if manifest.group_kind in _BY_KIND:
             yield from _BY_KIND[manifest.group_kind](manifest)
+
+
+@lru_cache(maxsize=4096)
+def _is_platform_annotation(key: str) -> bool:
+    return _is_in(platforms.ANNOTATIONS, key)
+
+
+def _is_in(table: tuple[platforms.KeptKeys, ...], key: str) -> bool:
+    patterns = (pattern for row in table for pattern in row.patterns)
+    # Each glob costs a compiled expression, which most keys have no need of.
+    return any(fnmatchcase(key, pattern) for pattern in patterns if key.startswith(pattern.partition("*")[0]))
 
 
 def _service(service: Manifest) -> Iterator[Finding]:
@@ -81,7 +77,9 @@ def _pod(pod: Manifest) -> Iterator[Finding]:
 
 
 def _service_account(account: Manifest) -> Iterator[Finding]:
-    return _elements(account, ("secrets",), lambda item: str(dig(item, "name")).startswith(f"{account.name}-token-"))
+    generated = (f"{account.name}-token-", f"{account.name}-dockercfg-")
+    yield from _elements(account, ("secrets",), lambda item: str(dig(item, "name")).startswith(generated))
+    yield from _elements(account, ("imagePullSecrets",), lambda item: str(dig(item, "name")).startswith(generated[1]))
 
 
 def _secret(secret: Manifest) -> Iterator[Finding]:
@@ -107,24 +105,17 @@ _BY_KIND: dict[str, Callable[[Manifest], Iterator[Finding]]] = {
 
 
 def _unless_chosen(manifest: Manifest, *names: str) -> Iterator[Finding]:
-    applied = dig(_last_applied(manifest), "spec", names[0])
+    applied = dig(last_applied(manifest), "spec", names[0])
     if not applied and not any(dig(owned, f"f:{names[0]}") is not None for owned in _owned_specs(manifest)):
         yield from _fields(manifest, ("spec",), *names)
 
 
 def _node_port_is_chosen(service: Manifest, port: dict[str, Any]) -> bool:
-    applied = dig(_last_applied(service), "spec", "ports")
+    applied = dig(last_applied(service), "spec", "ports")
     if isinstance(applied, list) and any(dig(item, "nodePort") == port.get("nodePort") for item in applied):
         return True
     key = f'k:{{"port":{port.get("port")},"protocol":"{port.get("protocol", "TCP")}"}}'
     return any(dig(owned, "f:ports", key, "f:nodePort") is not None for owned in _owned_specs(service))
-
-
-def _last_applied(manifest: Manifest) -> Any:
-    try:
-        return json.loads(str(manifest.get(*_ANNOTATIONS, LAST_APPLIED)))
-    except (ValueError, RecursionError):
-        return None
 
 
 def _owned_specs(manifest: Manifest) -> list[Any]:

@@ -1,11 +1,13 @@
 """Leave out exported objects that a controller owns or that every cluster makes for itself."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest
+from manifest2hcl.passes.normalise import platforms
 
 _SYSTEM_NAMES = {
     "ConfigMap": ("kube-root-ca.crt",),
@@ -18,7 +20,6 @@ _API_SERVER_KINDS = ("Service", "Endpoints", "EndpointSlice.discovery.k8s.io")
 _API_SERVER_CONFIG_MAPS = ("extension-apiserver-authentication", "kube-apiserver-legacy-service-account-token-tracking")
 _RECORD_KINDS = (
     "CSINode.storage.k8s.io",
-    "ComponentStatus",
     "Event",
     "Event.events.k8s.io",
     "IPAddress.networking.k8s.io",
@@ -40,7 +41,7 @@ def leave_out_cluster_made(bundle: Bundle) -> Iterator[Finding]:
         (item.namespace, item.name) for item in bundle if item.group_kind == "Service" and item.get("spec", "selector")
     }
     for manifest in bundle:
-        if manifest.in_terraform or not manifest.is_export:
+        if manifest.in_terraform or not (manifest.is_export or _is_only_reported(manifest)):
             continue
         if any(owner.get("controller") is True for _, owner in manifest.elements("metadata", "ownerReferences")):
             yield Finding(rules.MANAGED_OBJECT, "a controller owns this object", manifest, edit=REMOVE)
@@ -56,6 +57,19 @@ def warn_of_existing_objects(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(rules.EXISTING_OBJECT, "every cluster makes this object itself", manifest)
 
 
+def _is_only_reported(manifest: Manifest) -> bool:
+    """The server stores none of these, so even an export has no uid."""
+    return manifest.group_kind == "ComponentStatus" or manifest.group == "metrics.k8s.io"
+
+
+def _is_made_by_platform(manifest: Manifest) -> bool:
+    for row in platforms.MADE_OBJECTS:
+        value = manifest.get(*row.path) if row.kind == manifest.group_kind else None
+        if isinstance(value, str) and any(fnmatchcase(value, pattern) for pattern in row.patterns):
+            return True
+    return False
+
+
 def _has_system_name(manifest: Manifest) -> bool:
     return manifest.group_kind in _SYSTEM_NAMES and manifest.name in _SYSTEM_NAMES[manifest.group_kind]
 
@@ -65,7 +79,8 @@ def _is_made_by_cluster(manifest: Manifest) -> bool:
     return (
         _has_system_name(manifest)
         or kind in _RECORD_KINDS
-        or manifest.group == "metrics.k8s.io"
+        or _is_only_reported(manifest)
+        or _is_made_by_platform(manifest)
         or (kind in _API_SERVER_KINDS and where == ("default", "kubernetes"))
         or (kind == "ConfigMap" and where[0] == "kube-system" and where[1] in _API_SERVER_CONFIG_MAPS)
         or any(manifest.get("metadata", *mark) not in (None, "false") for mark in _SYSTEM_MARKS)

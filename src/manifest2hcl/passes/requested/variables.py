@@ -1,14 +1,21 @@
 """Turn `${...}` over declared names into live expressions. All other text stays literal."""
 
+import binascii
 import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.findings import Finding, Rename, Set
 from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.templates import read_template
+
+_BASE64_SECTIONS = {"Secret": "data", "ConfigMap": "binaryData"}
+# In a pull secret, USER:PASSWORD is encoded once more.
+_REGISTRY_LOGIN = r'(?:(?<="auth":")|(?<="auth": "))([\w+/=]+)'
 
 
 def make_variables_live(bundle: Bundle) -> Iterator[Finding]:
@@ -19,9 +26,31 @@ def make_variables_live(bundle: Bundle) -> Iterator[Finding]:
     # templatefile would act on these: an escape, a directive, or an expression that we could not take.
     leftover = re.compile(rf"\$\$\{{|[$%]\{{[^}}]{{0,200}}(?<![\w.-])(?:{mentions})\b")
     for manifest in [*bundle, *bundle.patches]:
+        yield from _look_into_base64(manifest, declared)
         for key, value in manifest.body.items():
             if key not in ("apiVersion", "kind"):
                 yield from _visit(manifest, (key,), value, declared, leftover)
+
+
+def _look_into_base64(manifest: Manifest, declared: Collection[str]) -> Iterator[Finding]:
+    """Helm's b64enc encodes a placeholder like any other value."""
+    section = _BASE64_SECTIONS.get(manifest.group_kind)
+    for key, value in manifest.mapping(section).items() if section else ():
+        if type(value) is str and (live := _live_base64(value, declared)):
+            path = (str(section), key)
+            yield Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} is a template", manifest, path, Set(live))
+
+
+def _live_base64(encoded: str, declared: Collection[str]) -> Expression | None:
+    try:
+        text = binascii.a2b_base64("".join(encoded.split()), strict_mode=True).decode()
+    except ValueError:
+        return None
+    pieces = re.split(_REGISTRY_LOGIN, text)
+    pieces[::2] = (read_template(piece, declared)[0] for piece in pieces[::2])
+    pieces[1::2] = (_live_base64(piece, declared) or piece for piece in pieces[1::2])
+    live = joined(*pieces)
+    return call("base64encode", live) if type(live) is Expression else None
 
 
 def _visit(

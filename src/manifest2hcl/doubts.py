@@ -1,0 +1,112 @@
+"""What `lint` and `clean` must not judge. Most files of a repository are not ours, or are not finished yet."""
+
+import re
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import Any
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.model import Manifest, Source
+
+
+class Role(IntEnum):
+    """How much a kustomization will still do to the objects of a file."""
+
+    ALONE = 0
+    # It may give them a namespace.
+    LISTED = 1
+    # It may patch them, in which case even an empty list may be needed.
+    RESHAPED = 2
+
+
+# ${A}, $A, $(A), {{ a }}, {% a %}, %{ a }, <a>, __A__, @A@ and %A%.
+_PLACEHOLDER = r"\$[{(A-Za-z_]|\{\{|\{%|%\{|<[^<>\n]+>|__[A-Za-z]\w*__|([@%])[A-Z][A-Z_0-9]+\1"
+# Where a tool puts a secret in: SOPS, the Vault webhook, vals and 1Password.
+_SECRET_REFERENCE = r"^(?:ENC\[|vault:|ref\+\w+://|op://)"
+_FOR_AN_OVERLAY = r"^[A-Z][A-Z_-]{4,}$|(?i:patch|overlay|replace)"
+_TEMPLATE_LINE = r"(?m)^[ \t]*(?:\{\{|\{%|%\{|<%|\$[{(A-Z]|#@)"
+_OBJECT_HEADER = r"""(?m)(?:^(?:- )?|[{,]\s*)["']?apiVersion["']?\s*:\s*["']?(?:[\w.-]+/)?v\d"""
+
+_ABOUT_PLACEMENT = (rules.MISSING_NAMESPACE, rules.UNKNOWN_SCOPE, rules.CRD_WITH_INSTANCE, rules.EXISTING_OBJECT)
+_ABOUT_COPIES = (rules.DUPLICATE_OBJECT, rules.REPEATED_OBJECT)
+_ABOUT_COMPLETENESS = (rules.INCOMPLETE_OBJECT, rules.GENERATE_NAME, rules.INVALID_NAME, rules.SCHEMA_VIOLATION)
+_ABOUT_TEXT = (rules.INVALID_SYNTAX, rules.OVER_LIMIT, rules.UNRENDERED_TEMPLATE)
+
+
+class Doubts:
+    def __init__(self, manifests: Sequence[Manifest], roles: Mapping[Source, Role]) -> None:
+        self.roles = roles
+        self.marks = _marks_of_exports(manifests)
+
+    def weigh(self, finding: Finding) -> Finding | None:
+        """The finding as far as it is sure, or None. It must be weighed before its edit is made."""
+        source, manifest = finding.source, finding.manifest
+        if not source or source.is_terraform:
+            return finding
+        if finding.rule in _ABOUT_TEXT:
+            return _about_text(finding, source)
+        role = self.roles.get(source, Role.ALONE)
+        if role >= Role.LISTED and finding.rule in (*_ABOUT_PLACEMENT, *_ABOUT_COPIES):
+            return None
+        if role is Role.RESHAPED and finding.rule in _ABOUT_COMPLETENESS:
+            return None
+        if not manifest:
+            return finding
+        if finding.rule is rules.SERVER_FIELD and finding.path == ("metadata", self.marks.get(manifest)):
+            advice = "It stays, as the sign that the uid in an ownerReference is stale. Remove that reference first."
+            return finding._replace(edit=None, advice=advice)
+        if rules.is_mended_by_default(finding) and finding.is_fixable:
+            return finding
+        if _is_about_placeholder(finding, manifest):
+            return None
+        if role is not Role.RESHAPED or not finding.path:
+            return finding
+        value = manifest.get(*finding.path)
+        return None if isinstance(value, str) and re.search(_FOR_AN_OVERLAY, value) else finding._replace(edit=None)
+
+
+def is_ours(text: str) -> bool:
+    """Whether a file that cannot be read in full was meant as a manifest."""
+    return "kind" in text and bool(re.search(_OBJECT_HEADER, text))
+
+
+def _about_text(finding: Finding, source: Source) -> Finding | None:
+    if not is_ours(source.text):
+        return None
+    offset = (finding.at and finding.at.offset) or 0
+    number, _ = source.line_and_column(offset)
+    nearby = f"{source.line(number - 1)}\n{source.line(number)}"
+    is_template = re.search(r"\{\{|\{%|%\{|\$\{|<%", nearby) or re.search(_TEMPLATE_LINE, source.text)
+    if finding.rule is rules.INVALID_SYNTAX and is_template:
+        return Finding(rules.UNRENDERED_TEMPLATE, "this is an unrendered template", at=Place(source, offset))
+    return finding
+
+
+def _is_about_placeholder(finding: Finding, manifest: Manifest) -> bool:
+    if finding.rule in _ABOUT_COPIES:
+        return has_placeholder([manifest.name, manifest.namespace])
+    if not finding.path:
+        return False
+    value = manifest.get(*finding.path)
+    if finding.rule is rules.STRING_DATA:
+        return has_placeholder(value)
+    return has_placeholder(finding.path[-1]) or (isinstance(value, str) and has_placeholder(value))
+
+
+def has_placeholder(value: Any) -> bool:
+    if isinstance(value, dict):
+        return has_placeholder([*value, *value.values()])
+    if isinstance(value, list):
+        return any(map(has_placeholder, value))
+    return type(value) is str and bool(re.search(_PLACEHOLDER, value) or re.match(_SECRET_REFERENCE, value))
+
+
+def _marks_of_exports(manifests: Sequence[Manifest]) -> dict[Manifest, str]:
+    """`convert` knows an owner's uid for stale by the child or the owner being an export, so that must still show."""
+    references = [(child, owner) for child in manifests for _, owner in child.elements("metadata", "ownerReferences")]
+    owner_uids = {str(owner["uid"]) for _, owner in references if owner.get("uid")}
+    involved = {child for child, owner in references if owner.get("uid")}
+    involved.update(manifest for manifest in manifests if owner_uids and str(manifest.uid) in owner_uids)
+    keys = ("uid", "resourceVersion", "managedFields")
+    return {item: next(key for key in keys if item.metadata.get(key)) for item in involved if item.is_export}

@@ -1,0 +1,92 @@
+"""Follow kustomizations from file to file, without running kustomize."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding, Place, Rule
+from manifest2hcl.core.model import Document, Source
+from manifest2hcl.kube.catalog import CRD
+from manifest2hcl.read import kustomize
+from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.objects import Objects
+from manifest2hcl.sources.load import load
+
+
+class Kustomization(NamedTuple):
+    path: str
+    document: Document
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.document.value  # type: ignore[no-any-return]
+
+    def resolve(self, name: str) -> str:
+        return os.path.normpath(os.path.join(os.path.dirname(self.path), name))
+
+    def finding(self, rule: Rule, message: str, key: str) -> Finding:
+        import shlex
+
+        place = Place(self.document.source, list(self.document.trail((key,)))[-1].lead, len(key))
+        advice = f"Let kustomize build it: manifest2hcl convert -k {shlex.quote(os.path.dirname(self.path) or '.')}"
+        return Finding(rule, message, at=place, advice=advice)
+
+
+def read_kustomization(path: str) -> Kustomization:
+    [reading] = read_documents([load(path)])
+    documents = [document for document, _ in reading.documents if document.value is not None]
+    if len(documents) != 1 or not isinstance(documents[0].value, dict):
+        message = "a kustomization must be one mapping"
+        raise Failure(reading.error or Finding(rules.KUSTOMIZE_NEEDED, message, at=Place(reading.source)))
+    return Kustomization(path, documents[0])
+
+
+def kustomization_in(folder: str) -> str | None:
+    paths = (os.path.join(folder, name) for name in kustomize.FILE_NAMES)
+    return next(filter(os.path.isfile, paths), None)
+
+
+def listed_files(path: str, findings: list[Finding]) -> list[str]:
+    """The files whose objects kustomize would give unchanged. If it would do more, that is added to `findings`."""
+    try:
+        return list(_listed(read_kustomization(path), findings, ()))
+    except Failure as failure:
+        findings += failure.findings
+        return []
+
+
+def _listed(kustomization: Kustomization, findings: list[Finding], above: tuple[str, ...]) -> Iterator[str]:
+    changing = kustomize.changing_keys(kustomization.values)
+    for key in changing:
+        if key not in kustomize.LABEL_KEYS:
+            raise _needs_kustomize(kustomization, f"changes what its folder holds, through {key}", key)
+    real = os.path.realpath(kustomization.path)
+    if real in above:
+        raise _needs_kustomize(kustomization, "includes itself", "resources")
+    files = []
+    for name in kustomize.resources(kustomization.values):
+        path = kustomization.resolve(name)
+        if os.path.isfile(path):
+            files.append(path)
+        elif inner := kustomization_in(path):
+            files += _listed(read_kustomization(inner), findings, (*above, real))
+        else:
+            raise _needs_kustomize(
+                kustomization, "lists a resource that is no local file or kustomization", "resources"
+            )
+    if changing:
+        # A folder of CRDs is also published for `kubectl apply -f`, and nothing selects them by their labels.
+        if not all(_holds_only_crds(load(path)) for path in files):
+            raise _needs_kustomize(kustomization, f"changes what its folder holds, through {changing[0]}", changing[0])
+        message = f"the CRDs are taken as they are, without this kustomization's {changing[0]}"
+        findings.append(kustomization.finding(rules.KUSTOMIZATION, message, changing[0]))
+    yield from files
+
+
+def _holds_only_crds(source: Source) -> bool:
+    return all(manifest.group_kind == CRD for manifest in Objects(read_documents([source])).manifests)
+
+
+def _needs_kustomize(kustomization: Kustomization, problem: str, key: str) -> Failure:
+    return Failure(kustomization.finding(rules.KUSTOMIZE_NEEDED, f"this kustomization {problem}", key))
