@@ -39,6 +39,22 @@ def test_a_template_is_named_as_unchecked(tmp_path, line):
     assert "note[unrendered-template]" in left_alone(tmp_path, {"a.yaml": doc("ConfigMap", f"{line}\nstatus: {{}}")})
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        doc("Service", "spec: {ports: [{port: PORT}]}", "SERVICE_NAME"),
+        "{apiVersion: v1, kind: ConfigMap, metadata: {generateName: a-}}",
+    ],
+)
+def test_what_may_be_meant_is_only_a_warning(tmp_path, text):
+    assert "warning[" in left_alone(tmp_path, {"a.yaml": text}, flags=())
+
+
+def test_the_data_of_tests_is_read_only_if_its_folder_is_named(tmp_path):
+    assert left_alone(tmp_path, {"pkg/testdata/a.yaml": doc("ConfigMap", "status: {}")}) == ""
+    assert run("clean", "pkg/testdata", cwd=tmp_path).returncode == 1
+
+
 def test_broken_links_are_passed_over(tmp_path):
     (tmp_path / "a.yaml").symlink_to("gone")
     (tmp_path / "loop").symlink_to(".")

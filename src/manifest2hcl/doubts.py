@@ -60,10 +60,21 @@ class Doubts:
             return finding
         if _is_about_placeholder(finding, manifest):
             return None
-        if role is not Role.RESHAPED or not finding.path:
-            return finding
         value = manifest.get(*finding.path)
-        return None if isinstance(value, str) and re.search(_FOR_AN_OVERLAY, value) else finding._replace(edit=None)
+        text = value if isinstance(value, str) else ""
+        if role is Role.RESHAPED and finding.path:
+            return None if re.search(_FOR_AN_OVERLAY, text) else finding._replace(edit=None)
+        # An object with generateName is fine for `kubectl create`, and as a hook of Argo CD.
+        if finding.rule is rules.GENERATE_NAME or _may_be_placeholder(finding, text):
+            return finding._replace(harmless=True)
+        return finding
+
+
+def _may_be_placeholder(finding: Finding, text: str) -> bool:
+    """Tutorials have their readers replace words such as PROJECT_ID and PORT."""
+    if finding.rule is rules.WRONG_TYPE and re.fullmatch("[A-Z]{3,}", text):
+        return True
+    return bool(re.search(r"(?<![a-z])[A-Z]{2,}(?:_[A-Z]+)+(?![a-z])", text))
 
 
 def is_ours(text: str) -> bool:

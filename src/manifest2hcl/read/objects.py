@@ -12,7 +12,18 @@ from manifest2hcl.read import kustomize
 from manifest2hcl.read.parsed import Reading
 
 # Files for other programs that borrow the Kubernetes header.
-_TOOL_GROUPS = ("kind.x-k8s.io", "kubeadm.k8s.io", "audit.k8s.io", "skaffold", "k3d.io", "eksctl.io", "backstage.io")
+_TOOL_GROUPS = (
+    "kind.x-k8s.io",
+    "kubeadm.k8s.io",
+    "audit.k8s.io",
+    "skaffold",
+    "k3d.io",
+    "eksctl.io",
+    "backstage.io",
+    "cli.kyverno.io",
+    "chainsaw.kyverno.io",
+    "kuttl.dev",
+)
 # The version of kustomize's own transformers and generators, and what marks any other input of kustomize or kpt.
 _KUSTOMIZE_PLUGIN = "builtin"
 _LOCAL_CONFIG = ("metadata", "annotations", "config.kubernetes.io/local-config")

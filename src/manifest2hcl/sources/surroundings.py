@@ -3,7 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from manifest2hcl.core.findings import Failure
@@ -19,12 +19,17 @@ _CHAINSAW_TESTS = ("chainsaw-test.yaml", "chainsaw-test.yml")
 _CHAINSAW_CHECKS = ("assert", "error", "patch", "delete")
 # As kuttl and Chainsaw name the files that describe only a part of an object.
 _ASSERTION = r"(?:.*[-_.])?assert(?:[-_.].*)?\.ya?ml|\d+-errors?(?:[-_.].*)?\.ya?ml"
+# A test may need the very status or mistake that its input has.
+_TEST_FOLDERS = {"testdata", ".kyverno-test", ".chainsaw-test"}
 _TELLING_FILES = frozenset((*kustomize.FILE_NAMES, *_CHAINSAW_TESTS))
 
 
 class Surroundings:
-    def __init__(self, named: Iterable[str], files: Iterable[str]) -> None:
+    def __init__(self, named: Sequence[str], files: Iterable[str]) -> None:
         """A hook names only the staged files, while a kustomization anywhere may speak of them."""
+        self._here = os.path.join(os.getcwd(), "")
+        asked_for = {step for path in named if os.path.isdir(path) for step in os.path.normpath(path).split(os.sep)}
+        self._test_folders = _TEST_FOLDERS - asked_for
         self._parts: set[str] = set()
         self._kustomizations: dict[str, dict[str, Any]] = {}
         for path in _telling_files(named, files):
@@ -37,6 +42,10 @@ class Surroundings:
     def is_part(self, path: str) -> bool:
         """A chart's template is no manifest yet. In a patch or an assertion, a null or a `false` has meaning."""
         path = os.path.abspath(path)
+        if not self._test_folders.isdisjoint(path.removeprefix(self._here).split(os.sep)) and path.startswith(
+            self._here
+        ):
+            return True
         name = os.path.basename(path)
         if path in self._parts or (("assert" in name or "error" in name) and re.fullmatch(_ASSERTION, name)):
             return True
