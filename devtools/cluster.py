@@ -16,13 +16,18 @@ from devtools import stack
 
 
 class Cluster:
-    def __init__(self, folder: Path, processes: contextlib.ExitStack) -> None:
+    def __init__(self, folder: Path, processes: contextlib.ExitStack, release: str) -> None:
         self.folder = folder
         self.processes = processes
         self.port = _free_port()
         self.token = secrets.token_hex(16)
         self.kubeconfig = str(folder / "kubeconfig")
-        self.environment = stack.environment() | {"KUBECONFIG": self.kubeconfig, "KUBE_CONFIG_PATH": self.kubeconfig}
+        self.environment = stack.environment(release)
+        self.environment |= {"KUBECONFIG": self.kubeconfig, "KUBE_CONFIG_PATH": self.kubeconfig}
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        self._connection = http.client.HTTPSConnection("127.0.0.1", self.port, context=context)
+        processes.callback(self._connection.close)
 
     def kubectl(self, *arguments: str, stdin: str | None = None, check: bool = True) -> str:
         command = ["kubectl", f"--cache-dir={self.folder / 'cache'}", *arguments]
@@ -39,15 +44,20 @@ class Cluster:
         """`kubectl wait` fails outright on a CRD that has no conditions yet."""
         wait_until(lambda: all(_is_established(crd) for crd in self.get("crds")["items"]))
 
-    def request(self, path: str, body: Any = None) -> tuple[int, Any]:
-        """GET, or POST a body. Far quicker than kubectl for thousands of dry runs."""
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        with contextlib.closing(http.client.HTTPSConnection("127.0.0.1", self.port, context=context)) as connection:
-            connection.request("POST" if body else "GET", path, json.dumps(body) if body else None, headers)
-            response = connection.getresponse()
-            return response.status, json.load(response)
+    def request(self, path: str, body: Any = None, *, apply: bool = False) -> tuple[int, Any]:
+        """GET, or POST a body, or apply it server-side. Far quicker than kubectl for thousands of dry runs."""
+        try:
+            return self._send(path, body, apply)
+        except (ConnectionError, ssl.SSLError):
+            self._connection.close()  # The server drops a connection that has been idle.
+            return self._send(path, body, apply)
+
+    def _send(self, path: str, body: Any, apply: bool) -> tuple[int, Any]:
+        method, form = ("PATCH", "apply-patch+yaml") if apply else ("POST" if body else "GET", "json")
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": f"application/{form}"}
+        self._connection.request(method, path, json.dumps(body) if body else None, headers)
+        response = self._connection.getresponse()
+        return response.status, json.load(response)
 
     def spawn(self, program: str, *flags: str) -> None:
         with open(self.folder / f"{program}.log", "w") as log:
@@ -67,9 +77,9 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def running_cluster(folder: Path, *server_flags: str) -> Iterator[Cluster]:
+def running_cluster(folder: Path, *server_flags: str, release: str = stack.KUBERNETES) -> Iterator[Cluster]:
     with contextlib.ExitStack() as processes:
-        cluster = Cluster(folder, processes)
+        cluster = Cluster(folder, processes, release)
         key = folder / "accounts.key"
         subprocess.run(["openssl", "genrsa", "-out", key, "2048"], env=cluster.environment, check=True)
         (folder / "tokens.csv").write_text(f"{cluster.token},admin,admin,system:masters\n")

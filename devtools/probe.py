@@ -81,17 +81,17 @@ def dig(value: Any, path: Path) -> Any:
     return value
 
 
-def echoes(cluster: Cluster, objects: list[dict[str, Any]]) -> list[Any]:
+def echoes(cluster: Cluster, objects: list[dict[str, Any]], release: str = stack.KUBERNETES) -> list[Any]:
     """What each object, all of one kind, is after decoding and defaulting. None if the server refuses it."""
     if objects[0]["kind"] in SERVER_SAMPLES:
         return [_dry_run(cluster, body) for body in objects]
-    return through_go_types(objects)
+    return through_go_types(objects, release)
 
 
-def through_go_types(objects: list[dict[str, Any]]) -> list[Any]:
+def through_go_types(objects: list[dict[str, Any]], release: str = stack.KUBERNETES) -> list[Any]:
     command = ["kubectl-convert", "--local", "-f", "-", "-o", "json", "--output-version", objects[0]["apiVersion"]]
     stream = "\n".join(map(json.dumps, objects))
-    answer = json.loads(subprocess.check_output(command, input=stream, env=stack.environment(), text=True))
+    answer = json.loads(subprocess.check_output(command, input=stream, env=stack.environment(release), text=True))
     return answer["items"] if answer["kind"] == "List" else [answer]
 
 

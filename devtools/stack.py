@@ -22,6 +22,8 @@ PROGRAMS = [
     "go-yq",
     "actionlint",
 ]
+# The releases that --kubernetes-version can name besides. They are installed only when they are asked for.
+OLD_KUBERNETES = ["1.33.4", "1.32.3", "1.31.4", "1.30.3", "1.29.4"]
 OLD_TERRAFORMS = ["1.3.9", "1.5.7"]
 PROVIDERS = [("hashicorp", "kubernetes", "3.1.0"), ("hashicorp", "kubernetes", "2.38.0"), ("alekc", "kubectl", "2.1.3")]
 
@@ -39,11 +41,23 @@ def home() -> Path:
     return folder
 
 
-def environment() -> dict[str, str]:
+@functools.cache
+def _old_kubernetes(release: str) -> Path:
+    prefix = home() / f"kubernetes-{release}"
+    with open(home() / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (prefix / "ready").exists():
+            _install(prefix, [f"kubernetes-server={release}", f"kubernetes-client={release}"])
+            (prefix / "ready").touch()
+    return prefix
+
+
+def environment(kubernetes: str = KUBERNETES) -> dict[str, str]:
     """Variables under which the programs find each other, and no cluster of the user's."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("KUBE", "TF_"))}
+    prefixes = [home() / "programs"] if kubernetes == KUBERNETES else [_old_kubernetes(kubernetes), home() / "programs"]
     return inherited | {
-        "PATH": os.pathsep.join([str(home() / "programs/bin"), os.environ["PATH"]]),
+        "PATH": os.pathsep.join([*(str(prefix / "bin") for prefix in prefixes), os.environ["PATH"]]),
         "TF_CLI_CONFIG_FILE": str(home() / "terraformrc"),
         "CHECKPOINT_DISABLE": "1",
         "KUBECONFIG": os.devnull,

@@ -27,10 +27,10 @@ def names(result):
 
 
 def test_a_folder_walk_is_sorted_recursive_and_says_what_it_passes_over(tmp_path):
-    files = {"b.YML": doc("Pod", name="b"), "a/z.yaml": doc("Pod", name="z"), ".git/c.yaml": doc("Pod", name="c")}
+    files = {"b.YML": doc("Secret", name="b"), "a/z.yaml": doc("Secret", name="z"), ".git/c.yaml": doc("Secret")}
     others = {"values.yaml": "a: 1", "Chart.yaml": "apiVersion: v2\nname: a", "notes.txt": "[", "._b.yaml": b"\0\5"}
     result = run("convert", ".", "b.YML", cwd=write(tmp_path, files | others))
-    assert names(result) == ["pod_z", "pod_b"]
+    assert names(result) == ["secret_z", "secret_b"]
     assert result.stderr.endswith(": Chart.yaml, values.yaml\n") and result.stderr.count("\n") == 1
 
 

@@ -12,6 +12,7 @@ from manifest2hcl.core.rules import RULES
 from tests.lint_cases import BROKEN, HERE, WIDGET_CRD
 from tests.support import FIXTURES, TOOL, as_written, crd, doc, fixture, found_rules, hcl, run, write
 
+ONE_RUN = "{spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}"
 DIRTY = doc("ConfigMap", "status: {}", metadata=HERE)
 
 
@@ -22,7 +23,9 @@ def errors(text, **options):
 def test_every_error_about_an_object_has_a_case():
     about_files = {"unreadable-input", "invalid-syntax", "unrendered-template", "over-limit", "incomplete-object"}
     about_files |= {"missing-separator", "colliding-keys", "invalid-setting", "unsafe-output", "unedited-file"}
-    assert {rule.id for rule in RULES.values() if rule.in_terraform is Level.ERROR} - about_files == set(BROKEN)
+    errors = {rule.id for rule in RULES.values() if rule.in_terraform is Level.ERROR}
+    # The last takes an older server than the tests have.
+    assert errors - about_files - {"newer-api"} == set(BROKEN)
 
 
 @pytest.mark.parametrize("rule", BROKEN)
@@ -40,8 +43,12 @@ def test_what_convert_mends_is_only_a_warning_in_yaml(rule):
     ("text", "name", "rule"),
     [
         (crd() + doc("Widget", metadata=HERE), "a.yaml", "crd-with-instance"),
-        (doc("Job", "spec: {ttlSecondsAfterFinished: 0}", metadata=HERE), "a.yaml", "self-deleting-job"),
-        (doc("Pod", metadata=f"{HERE}, annotations: {{helm.sh/hook: test}}"), "a.yaml", "helm-hook"),
+        (
+            doc("Job", f"spec: {{ttlSecondsAfterFinished: 0, template: {ONE_RUN}}}", metadata=HERE),
+            "a.yaml",
+            "self-deleting-job",
+        ),
+        (doc("Secret", metadata=f"{HERE}, annotations: {{helm.sh/hook: test}}"), "a.yaml", "helm-hook"),
         (doc("Widget", "spec: 0644", metadata=HERE), "a.yaml", "ambiguous-scalar"),
         (doc("\uff30od", metadata=HERE), "a.yaml", "unknown-kind"),
         (doc("Configmap", metadata=HERE), "a.yaml", "unknown-kind"),
@@ -74,7 +81,7 @@ def test_a_removed_version_names_its_replacement(api_version, kind, successor):
         "yamldecode(file(local.é))",
         '{ apiVersion = "v1", kind = var.kind, status = 1 }',
         '{ apiVersion = "v1", kind = "Pod", metadata = local.metadata, spec = { containers = [for c in var.c : c] } }',
-        '{ apiVersion = "v1", kind = "Pod", metadata = { name = "A_${var.a}", namespace = var.n, (var.k) = 1 } }',
+        '{ apiVersion = "v1", kind = "Secret", metadata = { name = "A_${var.a}", namespace = var.n, (var.k) = 1 } }',
     ],
 )
 def test_expressions_are_never_findings(manifest):

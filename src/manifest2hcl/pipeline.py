@@ -53,7 +53,7 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
 
     catalog = Catalog([*crds, *objects.manifests])
     bundle = Bundle(objects.manifests, settings, catalog, patches.manifests)
-    findings += run_passes(bundle, lambda finding: None if _is_kept(bundle, finding) else finding)
+    findings += run_passes(bundle, lambda finding: None if _is_kept(bundle, finding) else finding, is_quick=True)
     raise_on_errors(findings)
     if not bundle.manifests and not bundle.outside_entries:
         raise Failure(*findings, Finding(rules.NO_OBJECTS, "no object is left to convert"))
@@ -81,10 +81,15 @@ def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
     return crds.manifests
 
 
-def run_passes(bundle: Bundle, weigh: Callable[[Finding], Finding | None]) -> list[Finding]:
+def run_passes(bundle: Bundle, weigh: Callable[[Finding], Finding | None], *, is_quick: bool = False) -> list[Finding]:
     """Apply the findings as `weigh` gives them back, and return them."""
+    passes = passes_for(bundle.settings.target)
+    if not is_quick:
+        from manifest2hcl.passes.validate.consistency import check_consistency
+
+        passes.append(check_consistency)
     accepted = []
-    for one_pass in passes_for(bundle.settings.target):
+    for one_pass in passes:
         accepted += bundle.apply(list(filter(None, map(weigh, one_pass(bundle)))))
     return accepted
 

@@ -56,8 +56,9 @@ def fields(shape, path=(), above=()):
 
 @pytest.mark.parametrize(("group", "kind"), [(group, kind) for group in KINDS for kind in KINDS[group].split()])
 def test_zero_values(cluster, group, kind):
-    known = table.preferred(group, kind)
-    cases = list(fields(table.shape(known.struct)))
+    newest = table.of(table.NEWEST)
+    known = newest.preferred(group, kind)
+    cases = list(fields(newest.shape(known.struct)))
     given = [probe.sample(known.api_version, kind, *case) for case in cases]
     kept = [objects(json.dumps(body))[0] for body in given]
     answers = zip(cases, kept, probe.echoes(cluster, given), probe.echoes(cluster, kept), strict=True)

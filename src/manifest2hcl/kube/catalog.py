@@ -28,7 +28,9 @@ class KindFacts(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, manifests: Iterable[Manifest]) -> None:
+    def __init__(self, manifests: Iterable[Manifest], version: str | None = None) -> None:
+        """`version` is one of `table.VERSIONS`, or else the newest."""
+        self.table = table.of(version or table.NEWEST)
         self.crds = {
             (str(crd.get("spec", "group")), str(crd.get("spec", "names", "kind"))): crd
             for crd in manifests
@@ -46,7 +48,8 @@ class Catalog:
 
     def versions(self) -> list[tuple[str, str]]:
         """The preferred API version and the name of every kind."""
-        built_in = [(known.api_version, known.kind) for key in table.kinds() if (known := table.preferred(*key))]
+        preferred = (self.table.preferred(*key) for key in self.table.kinds)
+        built_in = [(known.api_version, known.kind) for known in preferred if known]
         custom = [
             (f"{group}/{version.get('name')}", kind)
             for (group, kind), crd in self.crds.items()
@@ -55,34 +58,35 @@ class Catalog:
         ]
         return built_in + custom
 
+    def successor_of(self, group: str, kind: str) -> table.Kind | None:
+        """The version of a built-in kind to use, or the first to come if this Kubernetes has none yet."""
+        group = _LEFT_EXTENSIONS.get(kind, group) if group == "extensions" else group
+        return self.table.preferred(group, kind) or table.of(table.NEWEST).preferred(group, kind)
+
     def _find(self, api_version: str, kind: str) -> KindFacts:
         group = group_of(api_version)
-        if successor := successor_of(group, kind):
-            exact = table.kinds().get((group, kind), {}).get(api_version)
-            shape = table.shape(exact.struct) if exact else _custom_root(None)
-            return KindFacts(shape, successor.namespaced, successor.plural, built_in=True)
+        if exact := self.table.kinds.get((group, kind), {}).get(api_version):
+            return KindFacts(self.table.shape(exact.struct), exact.namespaced, exact.plural, built_in=True)
+        if nearest := self.successor_of(group, kind):
+            # Most fields keep their names and types from one version to the next.
+            holder = self.table if self.table.preferred(group, kind) else table.of(table.NEWEST)
+            return KindFacts(holder.lenient.shape(nearest.struct), nearest.namespaced, nearest.plural, built_in=True)
         if crd := self.crds.get((group, kind)):
             namespaced = {"Namespaced": True, "Cluster": False}.get(str(crd.get("spec", "scope")))
             schema = dig(served_version(crd, api_version), "schema", "openAPIV3Schema")
-            return KindFacts(_custom_root(schema), namespaced, str(crd.get("spec", "names", "plural")), crd=crd)
-        return KindFacts(_custom_root(None))
+            return KindFacts(self._custom_root(schema), namespaced, str(crd.get("spec", "names", "plural")), crd=crd)
+        return KindFacts(self._custom_root(None))
 
-
-def successor_of(group: str, kind: str) -> table.Kind | None:
-    """The version of a built-in kind to use today."""
-    return table.preferred(_LEFT_EXTENSIONS.get(kind, group) if group == "extensions" else group, kind)
+    def _custom_root(self, schema: Any) -> Shape:
+        """Whatever its schema says, every object has the same header."""
+        declared = from_schema(schema)
+        header = {"apiVersion": ANY, "kind": ANY, "metadata": self.table.shape("meta.v1.ObjectMeta"), "status": ANY}
+        if declared.kind == "struct":
+            return Shape("struct", load_fields=lambda: declared.fields | header, schema=schema)
+        return Shape("map", member=ANY, load_fields=lambda: header, schema=declared.schema)
 
 
 def served_version(crd: Manifest, api_version: str) -> dict[str, Any] | None:
     wanted = api_version.rpartition("/")[2]
     versions = (version for _, version in crd.elements("spec", "versions"))
     return next((version for version in versions if version.get("name") == wanted and version.get("served")), None)
-
-
-def _custom_root(schema: Any) -> Shape:
-    """Whatever its schema says, every object has the same header."""
-    declared = from_schema(schema)
-    header = {"apiVersion": ANY, "kind": ANY, "metadata": table.shape("meta.v1.ObjectMeta"), "status": ANY}
-    if declared.kind == "struct":
-        return Shape("struct", load_fields=lambda: declared.fields | header, schema=schema)
-    return Shape("map", member=ANY, load_fields=lambda: header, schema=declared.schema)

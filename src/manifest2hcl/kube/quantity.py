@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Any
 
 _BINARY = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]
 _DECIMAL = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
@@ -40,6 +41,17 @@ def canonical(text: str, *, milli: bool = False) -> str | None:
     if binary or suffix in _DECIMAL:
         return f"{sign}{count}{_SUFFIXES[power]}" if power in _SUFFIXES else None
     return f"{sign}{count}e{power}" if power else f"{sign}{count}"
+
+
+def amount(quantity: Any) -> float | None:
+    """Near enough to compare two of them. None if it is no quantity."""
+    parts = re.fullmatch(_SYNTAX, str(quantity).strip(), re.ASCII) if type(quantity) in (str, int, float) else None
+    if not parts or not (parts[2] or parts[3]):
+        return None
+    sign, whole, fraction, suffix = parts.groups("")
+    if suffix.endswith("i"):
+        return float(f"{sign}{whole}.{fraction}") * (1 << 10 * _BINARY.index(suffix))
+    return float(f"{sign}{whole}.{fraction}e{_DECIMAL.get(suffix, suffix[1:])}")
 
 
 def _kept_as_written(digits: str, scale: int, suffix: str) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
+
+from manifest2hcl.kube.formats import allowed_by
 
 _PYTHON_TYPES: dict[str, type] = {
     "struct": dict,
@@ -25,13 +27,17 @@ class Shape:
         self,
         kind: str,
         *,
+        name: str = "",
         member: "Shape | None" = None,
         load_fields: Callable[[], dict[str, "Shape"]] = dict,
         drops_zero: bool = False,
+        allowed: str = "",
         merge_keys: Mapping[str, Any] | None = None,
         schema: Mapping[str, Any] | None = None,
     ) -> None:
         self.kind = kind
+        # Of a built-in struct: `core.v1.Container`.
+        self.name = name
         # The shape of a list's elements or a map's values. For `any`, the shape that a mapping has there.
         self.member = member
         self.drops_zero = drops_zero
@@ -41,9 +47,21 @@ class Shape:
         self.schema = schema
         self.constrained = bool(schema and not _CONSTRAINTS.isdisjoint(schema))
         self.python_type = _PYTHON_TYPES.get(kind)
+        # The rules of built-in kinds: a scalar's values, the fields that a struct must have, and those that it has
+        # only after some version.
+        self.allowed = allowed_by(allowed) if allowed else None
+        self.required: frozenset[str] = frozenset()
+        self.later_fields: Mapping[str, str] = {}
+        # A cluster drops the field unless its feature is turned on.
+        self.gated = False
         # A non-empty value of this type needs no second look.
-        self.ordinary = None if self.constrained or merge_keys else self.python_type
+        self.ordinary = None if self.constrained or merge_keys or allowed else self.python_type
         self._load_fields = load_fields
+
+    def mark_gated(self) -> Self:
+        self.gated = self.constrained = True
+        self.ordinary = None
+        return self
 
     @cached_property
     def fields(self) -> dict[str, "Shape"]:

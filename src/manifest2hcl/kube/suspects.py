@@ -15,13 +15,15 @@ class Suspect(NamedTuple):
     parent: Shape
 
 
+# The value of a required field that is left out.
+ABSENT = object()
 _UNKNOWN = Shape("unknown")
 # A path as nested pairs (parent's trail, step). Building real tuples for every container would double the walk.
 _Trail = tuple[Any, str | int] | None
 
 
 def suspects(body: dict[str, Any], shape: Shape) -> list[Suspect]:
-    """Every null, zero, non-ASCII, mistyped, unknown, respellable or constrained value, outermost first."""
+    """Every null, zero, non-ASCII, mistyped, unknown, missing, respellable or constrained value, outermost first."""
     found = [Suspect((), body, shape, ANY)] if shape.constrained else []
     _visit(body, shape, None, found)
     return found
@@ -41,6 +43,8 @@ def _visit(container: Any, parent: Shape, trail: _Trail, found: list[Suspect]) -
                 if kind is dict or kind is list:
                     _visit(value, shape, (trail, step), found)
                 continue
+        if shape.allowed and kind is shape.python_type and value and shape.allowed.accepts(value) and not shape.gated:
+            continue
         if type(step) is Expression and shape is _UNKNOWN:
             continue
         if shape.kind == "any":
@@ -57,6 +61,9 @@ def _visit(container: Any, parent: Shape, trail: _Trail, found: list[Suspect]) -
         found.append(Suspect(_unroll((trail, step)), value, None if shape is _UNKNOWN else shape, parent))
         if kind is dict or kind is list:
             _visit(value, shape if kind is shape.python_type else ANY, (trail, step), found)
+    if parent.required and not container.keys() >= parent.required and Expression not in map(type, container):
+        absent = sorted(parent.required - container.keys())
+        found += [Suspect(_unroll((trail, key)), ABSENT, parent.fields[key], parent) for key in absent]
     if default is not _UNKNOWN and type(container) is dict and not "".join(container).isascii():
         found += [Suspect(_unroll((trail, key)), key, ANY, parent) for key in container if not key.isascii()]
 

@@ -1,6 +1,6 @@
 """Findings about what the server refuses."""
 
-from manifest2hcl.core.rules.registry import BROKEN, FATAL, SURPRISING, rule
+from manifest2hcl.core.rules.registry import BROKEN, ERROR, FATAL, OFF, SURPRISING, rule
 
 UNKNOWN_FIELD = rule(
     "unknown-field",
@@ -14,6 +14,30 @@ WRONG_TYPE = rule(
     "The value is not of the field's type, so the plan or the apply fails.",
     "Check the indentation and the list dashes; kubectl explain shows the type.",
 )
+MISSING_FIELD = rule(
+    "missing-field",
+    BROKEN,
+    "The server refuses the object without this field, or with an empty one.",
+    "Add it; kubectl explain says what it holds.",
+)
+INVALID_VALUE = rule(
+    "invalid-value",
+    BROKEN,
+    "The field does not allow this value, so the server refuses the object.",
+    "Change the value.",
+)
+CONFLICTING_FIELDS = rule(
+    "conflicting-fields",
+    (OFF, ERROR, ERROR),
+    "Each field is valid alone, but the server refuses them together, as with a mount that has no volume.",
+    "Change one of them.",
+)
+FEATURE_GATE = rule(
+    "feature-gate",
+    SURPRISING,
+    "This field or API version is off by default. A cluster that has it off drops the field, or lacks the API.",
+    "Remove it, or turn this rule off if your cluster has the feature.",
+)
 SCHEMA_VIOLATION = rule(
     "schema-violation",
     BROKEN,
@@ -25,6 +49,18 @@ REMOVED_API = rule(
     BROKEN,
     "Kubernetes no longer serves this API version, so the plan fails.",
     "Move the object to a version that is served.",
+)
+NEWER_API = rule(
+    "newer-api",
+    BROKEN,
+    "This API version came after the Kubernetes version that was named, so the plan fails there.",
+    "Use a version that the cluster serves, or raise --kubernetes-version.",
+)
+UNKNOWN_VERSION = rule(
+    "unknown-version",
+    SURPRISING,
+    "The kind is built in, but no known Kubernetes has it in this API version. Its fields are not checked.",
+    "Check the spelling. If your cluster is newer and serves it, turn this rule off.",
 )
 UNKNOWN_KIND = rule(
     "unknown-kind",

@@ -3,9 +3,36 @@
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, did_you_mean
-from manifest2hcl.core.model import Manifest, dig, show_path
-from manifest2hcl.kube.suspects import Suspect
+from manifest2hcl.core.model import HEADER_KEYS, Manifest, dig, show_path
+from manifest2hcl.kube.suspects import ABSENT, Suspect
 from manifest2hcl.kube.validation import constraint_problems, type_problem
+
+
+def check_present(manifest: Manifest, suspect: Suspect) -> Finding | None:
+    path, value, _, parent = suspect
+    if value is not ABSENT and not (parent.required and path[-1] in parent.required and value in (None, "", [], {})):
+        return None
+    if value == {} and suspect.shape and suspect.shape.kind == "struct":
+        return None
+    # A header alone is more likely a patch of labels than an object.
+    is_header = manifest.body.keys() <= {*HEADER_KEYS}
+    return Finding(rules.MISSING_FIELD, f"{show_path(path)} is required", manifest, path, harmless=is_header)
+
+
+def check_allowed(manifest: Manifest, suspect: Suspect) -> Finding | None:
+    path, value, shape, _ = suspect
+    if not shape or not shape.allowed or value == "" or shape.allowed.accepts(value):
+        return None
+    advice = did_you_mean(value, shape.allowed.choices) if shape.allowed.choices else None
+    message = f"{show_path(path)} should be {shape.allowed.wording}"
+    return Finding(rules.INVALID_VALUE, message, manifest, path, advice=advice)
+
+
+def check_gate(manifest: Manifest, suspect: Suspect) -> Finding | None:
+    if not suspect.shape or not suspect.shape.gated:
+        return None
+    message = f"{show_path(suspect.path)} is dropped by a cluster that has not turned its feature on"
+    return Finding(rules.FEATURE_GATE, message, manifest, suspect.path)
 
 
 def check_known(manifest: Manifest, suspect: Suspect) -> Finding | None:
@@ -15,6 +42,9 @@ def check_known(manifest: Manifest, suspect: Suspect) -> Finding | None:
     if parent.schema and parent.schema.get("x-kubernetes-preserve-unknown-fields"):
         message = f"{show_path(path)} is allowed by the CRD, but kubernetes_manifest sends only declared fields"
         return Finding(rules.UNKNOWN_FIELD, message, manifest, path, advice="Convert with --resource kubectl.")
+    if version := parent.later_fields.get(str(path[-1])):
+        message = f"{show_path(path)} is not yet a field in Kubernetes {version}"
+        return Finding(rules.UNKNOWN_FIELD, message, manifest, path, advice="Remove it, or name a later version.")
     advice = did_you_mean(str(path[-1]), parent.fields) or ("Remove it, or update the CRD." if parent.schema else None)
     return Finding(rules.UNKNOWN_FIELD, f"{show_path(path)} is not a known field", manifest, path, advice=advice)
 

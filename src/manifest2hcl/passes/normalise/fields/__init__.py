@@ -14,6 +14,7 @@ Check = Callable[[Manifest, Suspect], Finding | None]
 
 # Each check sees the value as the one before left it.
 _CHECKS: tuple[Check, ...] = (
+    conformance.check_present,
     nulls.check,
     conformance.check_known,
     scalars.check_type,
@@ -23,6 +24,8 @@ _CHECKS: tuple[Check, ...] = (
     scalars.check_base64,
     scalars.check_precision,
     scalars.check_unicode,
+    conformance.check_allowed,
+    conformance.check_gate,
     conformance.check_constraints,
     conformance.check_merge_keys,
 )
