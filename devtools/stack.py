@@ -20,6 +20,8 @@ PROGRAMS = [
     "etcd",
     "openssl",
     "go-yq",
+    "kubernetes-helm",
+    "kustomize",
     "actionlint",
 ]
 # The releases that --kubernetes-version can name besides. They are installed only when they are asked for.

@@ -3,7 +3,8 @@
 from tests.support import UID, crd, doc, pod_spec
 
 HERE = "namespace: default"
-_SIZED = "{type: object, required: [size], properties: {size: {type: integer, minimum: 1}}}"
+_OPEN = "{type: object, properties: {a: {type: string}}, x-kubernetes-preserve-unknown-fields: true}"
+_SIZED = f"{{type: object, required: [size], properties: {{size: {{type: integer, minimum: 1}}, open: {_OPEN}}}}}"
 WIDGET_CRD = crd(_SIZED, group="lint.example")
 _TWO_CONTROLLERS = ", ".join(
     f"{{apiVersion: v1, kind: ConfigMap, name: {name}, uid: {UID[:-1]}{name}, controller: true}}" for name in "ab"
@@ -31,6 +32,7 @@ BROKEN = {
     "missing-field": doc("Service", "spec: {ports: [{name: web}]}", "missing-field", HERE),
     "invalid-value": doc("Service", "spec: {type: Loadbalancer, ports: [{port: 80}]}", "invalid-value", HERE),
     "conflicting-fields": _pod("conflicting-fields", "resources: {requests: {cpu: '2'}, limits: {cpu: '1'}}"),
+    "undeclared-field": doc("Widget", "spec: {size: 1, open: {b: c}}", "undeclared-field", HERE, "lint.example/v1"),
     "schema-violation": doc("Widget", "spec: {size: 0}", "schema-violation", HERE, "lint.example/v1"),
     "removed-api": doc("CronJob", "", "removed-api", HERE, "batch/v1beta1"),
     "generate-name": f"{{apiVersion: v1, kind: ConfigMap, metadata: {{generateName: a-, {HERE}}}}}",

@@ -23,7 +23,7 @@ from tests.support import TOOL, crd, doc, found_rules, refusal, run, write
 
 def names(result):
     assert result.returncode == 0, result.stderr
-    return [line.split('"')[3] for line in result.stdout.splitlines() if line.startswith("resource")]
+    return [line.split('"')[3] for line in result.stdout.splitlines() if line.startswith('resource "kube')]
 
 
 def test_a_folder_walk_is_sorted_recursive_and_says_what_it_passes_over(tmp_path):

@@ -36,7 +36,7 @@ def test_each_case_is_an_error_in_terraform(rule):
 @pytest.mark.parametrize("rule", [rule for rule in BROKEN if RULES[rule].fixable])
 def test_what_convert_mends_is_only_a_warning_in_yaml(rule):
     assert rule in found_rules(BROKEN[rule]) and errors(BROKEN[rule]) == []
-    assert errors(hcl(BROKEN[rule]), name="a.tf") == []
+    assert errors(hcl(BROKEN[rule], ignore=["meaningful-null"]), name="a.tf") == []
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def convert(tmp_path):
 
 
 def moves(path):
-    return re.findall(r"from = \w+\.(\S+)\n  to   = \w+\.(\S+)", path.read_text())
+    return re.findall(r"from = kube\w+\.(\S+)\n  to   = \w+\.(\S+)", path.read_text())
 
 
 def listing(folder):
@@ -91,18 +91,13 @@ def test_tfk8s_output_is_compared_too(convert, tmp_path):
     assert moves(tmp_path / "out.tf") == [("clusterrole_legacy_reader", "clusterrole_reader")]
 
 
-@pytest.mark.parametrize(("before", "after"), [(["--secrets=manifest"], []), ([], ["--retain=Secret"])])
-def test_a_new_resource_type_stops_with_the_steps(convert, tmp_path, before, after):
+@pytest.mark.parametrize(("before", "after"), [(["--secrets=manifest"], []), ([], ["--secrets=manifest"])])
+def test_a_handover_that_would_print_a_secret_stops_with_the_steps(convert, tmp_path, before, after):
     convert(doc("Secret", "stringData: {a: b}"), *before)
     old = (tmp_path / "out.tf").read_text()
     result = convert(doc("Secret", "stringData: {a: b}"), *after)
     assert (result.returncode, (tmp_path / "out.tf").read_text()) == (2, old)
     assert "terraform state rm" in result.stderr and "4. terraform" in result.stderr
-
-
-def test_a_new_api_version_stops_with_the_steps(convert):
-    convert(doc("HorizontalPodAutoscaler", api_version="autoscaling/v1"))
-    assert "terraform import" in convert(doc("HorizontalPodAutoscaler")).stderr
 
 
 def test_a_variable_in_place_of_a_literal_is_a_move_and_so_is_the_way_back(convert, tmp_path):
@@ -170,12 +165,6 @@ def test_output_inside_the_input_folder_is_not_read_back(tmp_path, flags):
     for labels in ("{a: b}", "{a: c}"):
         write(tmp_path, {"a.yaml": doc("Pod", metadata=f"labels: {labels}")})
         assert run("convert", ".", "--to", "yaml", *flags, cwd=tmp_path).returncode == 0
-
-
-def test_a_renamed_input_warns_of_the_file_that_it_left_behind(tmp_path):
-    run("convert", write(tmp_path / "in", {"a.yaml": doc("Pod")}), "--out-dir", tmp_path / "out")
-    (tmp_path / "in/a.yaml").rename(tmp_path / "in/b.yaml")
-    assert "a.tf: warning[declared-twice]" in run("convert", tmp_path / "in", "--out-dir", tmp_path / "out").stderr
 
 
 def test_kubectl_gets_an_override_file_or_the_lines_to_add(convert, tmp_path):

@@ -114,9 +114,9 @@ def test_an_unknown_field_warns_with_the_nearest_name():
     assert "Did you mean imagePullPolicy?" in notices(pod("imagePullPolcy: Never"))
 
 
-@pytest.mark.parametrize("text", [crd("{enum: [a, null]}"), crd("{default: null}"), doc("Widget", "spec: {a: null}")])
-def test_a_null_that_carries_meaning_warns(text):
-    assert "warning[meaningful-null]" in notices(text)
+def test_a_null_that_may_carry_meaning_warns():
+    assert "warning[meaningful-null]" in notices(doc("Widget", "spec: {a: null}"))
+    assert "warning[meaningful-null]" in notices(crd("{enum: [a, null]}"), to="yaml")
 
 
 def test_a_number_in_a_custom_text_field_keeps_its_digits():

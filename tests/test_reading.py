@@ -167,7 +167,7 @@ def test_bad_input_gets_its_place_cause_and_remedy(text, expected):
         ("generate-name", 2, [":5:3: error", "needs a fixed name"]),
         ("kustomization-file", 2, ["kustomization-file.yaml", "build file, not a cluster object"]),
         ("missing-separator", 2, [":7:1: error", '"apiVersion" is repeated']),
-        ("unicode-not-nfc", 0, [":8:3: warning", "data.word", "combining accents"]),
+        ("unicode-not-nfc", 2, [":8:3: error", "data.word", "combining accents"]),
     ],
 )
 def test_message_cases(name, code, words):

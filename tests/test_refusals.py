@@ -11,7 +11,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import dig
 from manifest2hcl.hcl.writer import write_value
 from tests.refused import ACCEPTED, REFUSED
-from tests.support import doc, notices, objects
+from tests.support import doc, notices, objects, pod_spec, run, write
 
 
 def errors(text, **options):
@@ -58,3 +58,28 @@ def test_a_name_of_an_unknown_kind_is_no_error():
 
 def test_convert_warns_of_a_wrong_value_with_the_nearest():
     assert "Did you mean LoadBalancer?" in notices(doc("Service", "spec: {type: Loadbalancer, ports: [{port: 80}]}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "version", "rules"),
+    [
+        (doc("Pod", f"spec: {pod_spec(more='hostUsers: false')}"), "1.32", ["feature-gate"]),
+        (doc("Pod", f"spec: {pod_spec(more='hostUsers: false')}"), "1.33", []),
+        (doc("Service", "spec: {clusterIP: None, trafficDistribution: PreferClose}"), "1.29", ["unknown-field"]),
+        (doc("ValidatingAdmissionPolicy"), "1.29", ["newer-api"]),
+        (doc("ValidatingAdmissionPolicy"), "1.30", []),
+        (doc("FlowSchema", api_version="flowcontrol.apiserver.k8s.io/v1beta3"), "1.31", []),
+        (doc("FlowSchema", api_version="flowcontrol.apiserver.k8s.io/v1beta3"), "1.32", ["removed-api"]),
+    ],
+)
+def test_the_named_version_decides(text, version, rules):
+    found = api.lint(text, kubernetes_version=version, ignore=["missing-namespace"])
+    assert [item["rule"] for item in found] == rules
+    assert all(rule in notices(text, kubernetes_version=version) for rule in rules)
+
+
+def test_a_kustomization_may_complete_an_object(tmp_path):
+    base = doc("Deployment", f"spec: {{template: {{spec: {pod_spec('volumeMounts: [{name: a, mountPath: /a}]')}}}}}")
+    assert run("lint", write(tmp_path, {"a.yaml": base})).returncode == 1
+    write(tmp_path, {"kustomization.yaml": "resources: [a.yaml]\ncommonLabels: {app: a}\npatches: [{path: b.yaml}]"})
+    assert run("lint", tmp_path).returncode == 0

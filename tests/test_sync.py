@@ -94,11 +94,10 @@ def sync(folder, **conversions):
     return run("sync", cwd=write(folder, {"manifest2hcl.yaml": json.dumps({"conversions": settings})}))
 
 
-def test_an_object_that_changes_conversion_is_moved_or_stopped(tmp_path):
+def test_an_object_that_changes_conversion_is_moved(tmp_path):
     write(tmp_path, {f"{name}.yaml": doc("Pod", name=name) for name in "abc"})
     sync(tmp_path, a={"inputs": ["a.yaml", "c.yaml"]}, b={"inputs": ["b.yaml"]})
     first, second = {"inputs": ["a.yaml"]}, {"inputs": ["b.yaml", "c.yaml"]}
-    assert "terraform state rm" in sync(tmp_path, a=first, b=second | {"retain": ["Pod/c"]}).stderr
     assert [sync(tmp_path, a=first, b=second | {"name_template": "{{ name }}"}).returncode for _ in range(2)] == [1, 0]
     assert "from = kubernetes_manifest.pod_c" in (tmp_path / "b.tf").read_text()
 

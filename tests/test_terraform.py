@@ -12,7 +12,7 @@ AUTOSCALER = doc("HorizontalPodAutoscaler", "spec: {scaleTargetRef: {kind: Deplo
 
 
 def addresses(text, **options):
-    return [".".join(pair) for pair in re.findall(r'^resource "(.*)" "(.*)"', hcl(text, **options), re.M)]
+    return [".".join(pair) for pair in re.findall(r'^resource "(kube.*)" "(.*)"', hcl(text, **options), re.M)]
 
 
 def names(text, **options):
@@ -119,7 +119,7 @@ def test_secrets_are_typed_and_only_exact_text_is_readable():
 
 def test_a_secret_that_the_typed_resource_cannot_express_names_both_ways_on():
     text = doc("Secret", "stringData: {a: hunter2}", metadata="finalizers: [a.example/b]")
-    assert all(way in refusal(text) for way in ("--secrets manifest", "--resource kubectl"))
+    assert all(way in refusal(text) for way in ("--secrets manifest", "--resource manifest,kubectl"))
     assert addresses(text, secrets="manifest") == ["kubernetes_manifest.secret_a"]
     assert addresses(text, resource="kubectl") == ["kubectl_manifest.secret_a"]
 
@@ -133,7 +133,7 @@ def test_the_provider_alias_reaches_every_block():
         provider="kubernetes.b",
         kubectl_provider="kubectl.b",
     )
-    blocks = re.findall(r'^(?:resource|data) "(\w+?)_.*\n(.*)', text, re.M)
+    blocks = re.findall(r'^(?:resource|data) "(kube\w+?)_.*\n(.*)', text, re.M)
     assert len(blocks) == 6 and all(line == f"  provider = {provider}.b" for provider, line in blocks)
     assert "--kubectl-provider" in refusal(doc("Pod"), provider="kubernetes.b", resource="kubectl")
 

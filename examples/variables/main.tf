@@ -2,7 +2,7 @@
 # Needs Terraform >= 1.3, hashicorp/kubernetes >= 2.38.
 
 variable "namespace" {
-  type      = any
+  type      = string
   sensitive = true
 }
 

@@ -59,6 +59,13 @@ class Bundle:
             return True
         return selector.matches(manifest.api_version, manifest.kind, self.namespace_of(manifest), manifest.name)
 
+    def matching(self, selector: Selector) -> list[Manifest]:
+        return [manifest for manifest in self if self.matches(selector, manifest)]
+
+    def settings_for(self, manifest: Manifest) -> Sequence[ObjectSettings]:
+        entries = self.settings.per_object
+        return entries if len(entries) == 1 else [entry for entry in entries if self.matches(entry.select, manifest)]
+
     def selected_by(self, entry: ObjectSettings) -> list[Manifest]:
         return [manifest for manifest in self if self.matches(entry.select, manifest)]
 

@@ -31,6 +31,7 @@ _OBJECT_HEADER = r"""(?m)(?:^(?:- )?|[{,]\s*)["']?apiVersion["']?\s*:\s*["']?(?:
 _ABOUT_PLACEMENT = (rules.MISSING_NAMESPACE, rules.UNKNOWN_SCOPE, rules.CRD_WITH_INSTANCE, rules.EXISTING_OBJECT)
 _ABOUT_COPIES = (rules.DUPLICATE_OBJECT, rules.REPEATED_OBJECT)
 _ABOUT_COMPLETENESS = (rules.INCOMPLETE_OBJECT, rules.GENERATE_NAME, rules.INVALID_NAME, rules.SCHEMA_VIOLATION)
+_ABOUT_PARTS = (rules.MISSING_FIELD, rules.CONFLICTING_FIELDS)
 _ABOUT_TEXT = (rules.INVALID_SYNTAX, rules.OVER_LIMIT, rules.UNRENDERED_TEMPLATE)
 
 
@@ -49,7 +50,13 @@ class Doubts:
         role = self.roles.get(source, Role.ALONE)
         if role >= Role.LISTED and finding.rule in (*_ABOUT_PLACEMENT, *_ABOUT_COPIES):
             return None
-        if role is Role.RESHAPED and finding.rule in _ABOUT_COMPLETENESS:
+        if (
+            role >= Role.LISTED
+            and finding.rule is rules.MISSING_FIELD
+            and finding.path[::2] == ("subjects", "namespace")
+        ):
+            return None
+        if role is Role.RESHAPED and finding.rule in (*_ABOUT_COMPLETENESS, *_ABOUT_PARTS):
             return None
         if not manifest:
             return finding

@@ -128,7 +128,7 @@ def _may_hold_object(source: Source) -> bool:
 
 def _bundles(manifests: list[Manifest], crds: Sequence[Source], settings: Settings) -> list[Bundle]:
     """All YAML and JSON is one bundle, and so is each Terraform module."""
-    catalog = Catalog([*read_crds(crds), *manifests])
+    catalog = Catalog([*read_crds(crds), *manifests], settings.kubernetes_version)
     groups: dict[str | None, list[Manifest]] = {}
     for manifest in manifests:
         folder = os.path.dirname(manifest.document.source.name) if manifest.in_terraform else None

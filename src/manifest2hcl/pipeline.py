@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Level, Place, raise_on_errors
+from manifest2hcl.core.findings import Failure, Finding, Level, Place, all_or_none, raise_on_errors
 from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter, Pieces
@@ -15,7 +15,10 @@ from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings, Target
 from manifest2hcl.suppression import is_silenced
-from manifest2hcl.terraform.module import Folder, build_module
+from manifest2hcl.terraform.folder import Folder
+from manifest2hcl.terraform.module import build_module
+from manifest2hcl.terraform.regenerating.previous import OldFile
+from manifest2hcl.terraform.resources import Resources
 
 
 class Inputs(NamedTuple):
@@ -29,19 +32,69 @@ class Inputs(NamedTuple):
 
 
 class Destination(NamedTuple):
-    file_of: Callable[[Source], str] = lambda _: "-"
-    folder: Folder = Folder()
-    # Its name in the settings file.
-    conversion: str | None = None
+    file_of: Callable[[Manifest], str] = lambda _: "-"
+    # The first lines of the file that an object goes to.
+    banner_of: Callable[[Manifest], str] = lambda _: headers.banner()
+    # The Terraform files that the output replaces.
+    previous: Sequence[OldFile] = ()
+
+
+class Conversion(NamedTuple):
+    inputs: Inputs
+    settings: Settings
+    destination: Destination = Destination()
 
 
 class Output(NamedTuple):
     files: dict[str, Pieces]
     findings: list[Finding]
+    # The providers of its resources, by source.
+    providers: frozenset[str] = frozenset()
+
+
+class _Normalised(NamedTuple):
+    bundle: Bundle
+    findings: list[Finding]
+    # What kubernetes_manifest would lose. Whether that matters is known once the resource type is.
+    losses: list[Finding]
 
 
 def convert(inputs: Inputs, settings: Settings, destination: Destination, processes: int = 1) -> Output:
     """Raises Failure with every error of the first stage that has any."""
+    conversion = Conversion(inputs, settings, destination)
+    if settings.target is Target.RESOURCES:
+        return convert_into_module([conversion], Folder(), [], processes)[0]
+    bundle, findings, _ = _normalise(conversion, processes)
+    files = Emitter(destination.file_of, destination.banner_of, processes).objects(bundle.manifests, settings.to)
+    return Output(files, _unsilenced(findings, settings))
+
+
+def convert_into_module(
+    conversions: Sequence[Conversion], folder: Folder, orphans: list[OldFile], processes: int = 1
+) -> list[Output]:
+    """All or none, since an object may be on its way from one conversion to another."""
+    normalised = all_or_none(lambda conversion: _normalise(conversion, processes), conversions)
+    groups = [
+        (Resources(item.bundle, item.losses), list(conversion.destination.previous))
+        for item, conversion in zip(normalised, conversions, strict=True)
+    ]
+    parts, shared = build_module(groups, folder, orphans)
+    force = all(conversion.settings.force for conversion in conversions)
+    parts[0].findings.extend(shared)
+    found = [[_forced(finding) if force else finding for finding in part.findings] for part in parts]
+    raise_on_errors([finding for findings in found for finding in findings])
+
+    outputs = []
+    for (_, settings, destination), item, part, findings in zip(conversions, normalised, parts, found, strict=True):
+        emitter = Emitter(destination.file_of, destination.banner_of, processes)
+        providers = frozenset(placed.provider[0] for placed in part.blocks if placed.provider)
+        files = emitter.terraform(part.blocks, part.first_step)
+        outputs.append(Output(files, _unsilenced([*item.findings, *findings], settings), providers))
+    return outputs
+
+
+def _normalise(conversion: Conversion, processes: int) -> _Normalised:
+    inputs, settings, _ = conversion
     objects, patches = (Objects(read_documents(sources, processes)) for sources in (inputs.manifests, inputs.patches))
     findings = [*inputs.problems, *objects.findings, *patches.findings]
     raise_on_errors(findings)
@@ -51,21 +104,33 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
     if inputs.manifests and not objects.manifests:
         raise Failure(*findings, Finding(rules.NO_OBJECTS, "the input holds no Kubernetes object"))
 
-    catalog = Catalog([*crds, *objects.manifests])
+    catalog = Catalog([*crds, *objects.manifests], settings.kubernetes_version)
     bundle = Bundle(objects.manifests, settings, catalog, patches.manifests)
-    findings += run_passes(bundle, lambda finding: None if _is_kept(bundle, finding) else finding, is_quick=True)
+    losses: list[Finding] = []
+
+    def weigh(finding: Finding) -> Finding | None:
+        if _is_kept(bundle, finding):
+            return None
+        if settings.target is Target.RESOURCES and finding.is_loss:
+            losses.append(finding)
+            return None
+        return finding
+
+    findings += run_passes(bundle, weigh, is_quick=True)
     raise_on_errors(findings)
     if not bundle.manifests and not bundle.outside_entries:
         raise Failure(*findings, Finding(rules.NO_OBJECTS, "no object is left to convert"))
+    return _Normalised(bundle, findings, losses)
 
-    emitter = Emitter(destination.file_of, headers.banner(destination.conversion), processes)
-    if settings.target is not Target.RESOURCES:
-        files = emitter.objects(bundle.manifests, settings.to)
-    else:
-        module = build_module(bundle, destination.folder)
-        raise_on_errors(module.findings)
-        files, findings = emitter.terraform(module.blocks, module.first_step), findings + module.findings
-    return Output(files, [item for item in findings if not (item.rule.in_convert and is_silenced(item, settings))])
+
+def _forced(finding: Finding) -> Finding:
+    if finding.rule is not rules.UNSAFE_REGENERATION:
+        return finding
+    return finding.at_level(Level.WARNING)._replace(advice="It is written all the same, as --force asks.")
+
+
+def _unsilenced(findings: list[Finding], settings: Settings) -> list[Finding]:
+    return [item for item in findings if not (item.rule.in_convert and is_silenced(item, settings))]
 
 
 def _empty_inputs(inputs: Inputs, manifests: Sequence[Manifest]) -> list[Finding]:

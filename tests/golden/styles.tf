@@ -25,8 +25,9 @@ resource "kubernetes_manifest" "deployment_styles" {
         spec = {
           containers = [
             {
-              name  = "first"
-              image = "images.example/styles:1"
+              name            = "first"
+              image           = "images.example/styles:1"
+              imagePullPolicy = "IfNotPresent"
               env = [
                 {
                   name = "EMPTY"
@@ -43,8 +44,9 @@ resource "kubernetes_manifest" "deployment_styles" {
               }
             },
             {
-              name  = "second"
-              image = "images.example/styles:1"
+              name            = "second"
+              image           = "images.example/styles:1"
+              imagePullPolicy = "IfNotPresent"
               env = [
                 {
                   name = "EMPTY"
@@ -62,6 +64,13 @@ resource "kubernetes_manifest" "deployment_styles" {
               args = ["one", ""]
             },
           ]
+        }
+      }
+      strategy = {
+        type = "RollingUpdate"
+        rollingUpdate = {
+          maxSurge       = "25%"
+          maxUnavailable = "25%"
         }
       }
     }

@@ -17,6 +17,7 @@ resource "kubernetes_manifest" "validatingwebhookconfiguration_injected" {
           service = {
             name      = "check"
             namespace = "orchard"
+            port      = 443
           }
           caBundle = "Cg=="
         }

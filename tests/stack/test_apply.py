@@ -286,6 +286,7 @@ FAILURES = dict.fromkeys(BROKEN, "inconsistent result") | {
     "missing-namespace": "require a namespace",
     "stray-namespace": "cannot take namespace",
     "unknown-field": "Attribute not found",
+    "undeclared-field": "Attribute not found",
     "wrong-type": "incompatible with resource schema",
     "missing-field": "spec.ports",
     "invalid-value": "Unsupported value",

@@ -58,6 +58,8 @@ def command(
     output = None if output == "-" else output
     if out_dir and (output or settings["map_only"]):
         raise click.UsageError("--out-dir goes with neither --output nor --map-only.")
+    if settings["split"] and not out_dir:
+        raise click.UsageError("--split needs --out-dir.")
     if (check or diff) and not (output or out_dir):
         raise click.UsageError("--check and --diff need --output or --out-dir to compare with.")
     inputs = [*files, *paths] or ([] if patches else ["-"])

@@ -15,11 +15,10 @@ class Job(NamedTuple):
     # With neither, the text is for standard output.
     output: str | None = None
     out_dir: str | None = None
-    # Set by `sync`, which also removes the files that this conversion no longer makes.
+    # Set by `sync`: its name, and the settings file.
     name: str | None = None
-    # The names of the other conversions that run with it.
-    siblings: Sequence[str] = ()
+    settings_file: str | None = None
 
     @property
     def folder(self) -> str:
-        return self.out_dir or os.path.dirname(self.output or "")
+        return os.path.normpath(self.out_dir or os.path.dirname(self.output or ""))

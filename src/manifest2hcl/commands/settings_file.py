@@ -21,6 +21,7 @@ class Config:
         from manifest2hcl.settings.schema import SCHEMA
         from manifest2hcl.settings.validation import problems
 
+        self.path = path
         self.folder = os.path.dirname(path)
         [reading] = read_documents([load(path)])
         if reading.error:

@@ -3,12 +3,12 @@
 import os
 import re
 
-from manifest2hcl.commands.convert import Plan, plan
+from manifest2hcl.commands.convert import Plan
 from manifest2hcl.commands.job import Job
+from manifest2hcl.commands.output_files import plan_folder
 from manifest2hcl.commands.settings_file import Config
-from manifest2hcl.core.findings import Failure, Finding
+from manifest2hcl.core.findings import Failure, all_or_none
 from manifest2hcl.sources.load import ReadStdin
-from manifest2hcl.sources.write import unsafe
 
 
 def plan_sync(config: Config, read_stdin: ReadStdin, processes: int, *, force: bool = False) -> Plan:
@@ -17,22 +17,18 @@ def plan_sync(config: Config, read_stdin: ReadStdin, processes: int, *, force: b
     jobs = [_job(config, name) for name in config.values["conversions"]]
     if force:
         jobs = [job._replace(settings=job.settings._replace(force=True)) for job in jobs]
-    pending: dict[str, str] = {}
-    plans: list[Plan] = []
-    errors: list[Finding] = []
+    by_folder: dict[str, list[Job]] = {}
     for job in jobs:
-        try:
-            plans.append(plan(job, read_stdin, processes, pending))
-        except Failure as failure:
-            errors += failure.findings
-            continue
-        for path, _, new in plans[-1].files:
-            if os.path.abspath(path) in pending:
-                raise unsafe(path, "two conversions write this file", "Give each its own output.")
-            pending[os.path.abspath(path)] = new.decode() if new else ""
-    if errors:
-        raise Failure(*errors)
-    return Plan([file for one in plans for file in one.files], [], [item for one in plans for item in one.findings])
+        by_folder.setdefault(os.path.realpath(job.folder), []).append(job)
+    names = config.values["conversions"]
+    plans = all_or_none(lambda group: plan_folder(group, read_stdin, processes, names), by_folder.values())
+    changes = [change for files, _ in plans for change in files]
+    # A folder of YAML may hold the folder of another conversion, and so take its files for stale ones.
+    written = {change.path for change in changes if change.new is not None}
+    changes = [change for change in changes if change.new is not None or change.path not in written]
+    return Plan(
+        list({change.path: change for change in changes}.values()), [], [f for _, found in plans for f in found]
+    )
 
 
 def _job(config: Config, name: str) -> Job:
@@ -41,8 +37,7 @@ def _job(config: Config, name: str) -> Job:
         config.resolve(options[field]) if options.get(field) else None for field in ("output", "out_dir")
     )
     inputs, patches, crds = (config.paths(*key, field) for field in ("inputs", "patches", "crds"))
-    siblings = [other for other in config.values["conversions"] if other != name]
-    job = Job(config.settings(*key), inputs, patches, crds, output, out_dir, name, siblings)
+    job = Job(config.settings(*key), inputs, patches, crds, output, out_dir, name, config.path)
     # The name goes into headers and file names.
     if not re.fullmatch(r"\w[\w.-]{0,99}", name, re.ASCII):
         problem = "may have only letters, digits, '.', '_' and '-' in its name"
@@ -50,6 +45,8 @@ def _job(config: Config, name: str) -> Job:
         problem = "needs inputs or patches"
     elif bool(output) == bool(out_dir):
         problem = "needs either output or out_dir"
+    elif job.settings.split and not out_dir:
+        problem = "needs out_dir for split"
     else:
         return job
     raise Failure(config.fault(key, f'the conversion "{name}" {problem}'))

@@ -1,25 +1,39 @@
 """Values that only Terraform can work out."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any, Self
 
 
 class Code(str):
     """HCL code, with what it refers to: `var.size`, `local.name`, `aws_iam_role.app`."""
 
-    references: frozenset[str]
-    # Set if all of the code is one call. Each argument is a value, or an Expression.
+    _own_references: Iterable[str]
+    # Set if all of the code is one call.
     function: str | None
+    # Set if the code combines values in any other way: its syntax with `_0`, `_1` and so on for the arguments.
+    skeleton: str | None
+    # Each is a value, or an Expression.
     arguments: tuple[Any, ...]
 
     def __new__(
-        cls, text: str, references: Iterable[str] = (), function: str | None = None, arguments: tuple[Any, ...] = ()
+        cls,
+        text: str,
+        references: Iterable[str] = (),
+        function: str | None = None,
+        arguments: tuple[Any, ...] = (),
+        skeleton: str | None = None,
     ) -> Self:
         self = super().__new__(cls, text)
-        self.references = frozenset(references)
+        self._own_references = references
         self.function = function
+        self.skeleton = skeleton
         self.arguments = arguments
         return self
+
+    @cached_property
+    def references(self) -> frozenset[str]:
+        return frozenset(self._own_references).union(*(inner.references for inner in expressions_in(self.arguments)))
 
 
 class Expression(str):

@@ -1,10 +1,13 @@
 """What the tool has to say about the input, and the edit that would mend it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from manifest2hcl.core.model import Manifest, Path, Source
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Level(IntEnum):
@@ -65,6 +68,8 @@ class Finding(NamedTuple):
     harmless: bool = False
     # `clean` makes this edit only with --all, since someone may want the value as it is.
     on_request: bool = False
+    # The object is valid, but kubernetes_manifest would store another or fail. A different resource type may not.
+    is_loss: bool = False
     # Further edits to the object, which are made or vetoed together with the first.
     also: tuple[tuple[Path, Edit], ...] = ()
     # `path` in the source text, fixed before later edits can shift it.
@@ -73,6 +78,10 @@ class Finding(NamedTuple):
     @property
     def edits(self) -> tuple[tuple[Path, Edit], ...]:
         return () if self.edit is None else ((self.path, self.edit), *self.also)
+
+    def at_level(self, level: Level) -> "Finding":
+        """The same finding, for a case in which it matters more or less to `convert` than its rule does."""
+        return self._replace(rule=self.rule._replace(in_convert=level))
 
     @property
     def remedy(self) -> str:
@@ -113,6 +122,19 @@ class Failure(Exception):
 def raise_on_errors(findings: list[Finding]) -> None:
     if errors := [finding for finding in findings if finding.rule.in_convert is Level.ERROR]:
         raise Failure(*errors)
+
+
+def all_or_none(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Raises Failure with the errors of every item that fails."""
+    results, errors = [], []
+    for item in items:
+        try:
+            results.append(work(item))
+        except Failure as failure:
+            errors += failure.findings
+    if errors:
+        raise Failure(*errors)
+    return results
 
 
 def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 Path = tuple[str | int, ...]
-TERRAFORM_SUFFIXES = (".tf", ".tofu")
+TERRAFORM_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
 HEADER_KEYS = ("apiVersion", "kind", "metadata")
 
 
@@ -40,7 +40,19 @@ class Source:
 class Node:
     """Where a value was written, as offsets into the source text."""
 
-    __slots__ = ("alias_of", "anchor", "bracketed", "end", "key", "lead", "merges", "spelling", "start", "value")
+    __slots__ = (
+        "alias_of",
+        "anchor",
+        "arguments",
+        "bracketed",
+        "end",
+        "key",
+        "lead",
+        "merges",
+        "spelling",
+        "start",
+        "value",
+    )
 
     def __init__(self, start: int, end: int, value: Any = None) -> None:
         self.start = start
@@ -56,6 +68,8 @@ class Node:
         self.anchor: str | None = None
         self.alias_of: Node | None = None
         self.merges: tuple[Node, ...] = ()
+        # Where the arguments of an HCL expression are.
+        self.arguments: Sequence[Node] = ()
 
     @property
     def target(self) -> "Node":

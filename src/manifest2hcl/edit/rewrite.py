@@ -1,11 +1,13 @@
 """Rewrite one source, and prove the result before anyone writes it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from manifest2hcl.core.model import Document, Source, same
 from manifest2hcl.edit.differ import Differ
 from manifest2hcl.edit.splices import CannotEdit, Text
 from manifest2hcl.hcl.align import align
+from manifest2hcl.hcl.syntax import HclError
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.parsed import Reading
 
@@ -13,6 +15,8 @@ from manifest2hcl.read.parsed import Reading
 def rewrite(reading: Reading, edited: Mapping[Document, bool], processes: int = 1) -> str:
     """The text with the present values of the `edited` documents, respelled where they map to True."""
     source = reading.source
+    if source.name.endswith((".tf.json", ".tofu.json")):
+        raise CannotEdit("Terraform's JSON syntax is written by programs, so mend what generates it")
     documents = [document for document, _ in reading.documents]
     text = Text(source.text, documents[0].syntax)
     for document in documents:
@@ -21,7 +25,8 @@ def rewrite(reading: Reading, edited: Mapping[Document, bool], processes: int = 
             document.forget_positions()
     result = text.result()
     if source.is_terraform and align(source.text) == source.text:
-        result = align(result)  # A file that `terraform fmt` left alone should stay that way.
+        with suppress(HclError):  # Reading it back tells of that.
+            result = align(result)  # A file that `terraform fmt` left alone should stay that way.
     [check] = read_any([Source(source.name, result)], processes)
     if check.error or not same([document.value for document, _ in check.documents], [doc.value for doc in documents]):
         raise CannotEdit("the edited text would not read back as intended")

@@ -1,28 +1,41 @@
 """Line up the `=` of neighbouring attributes, as `terraform fmt` does."""
 
-import re
+from collections.abc import Iterator
 
-from manifest2hcl.hcl.literals import QUOTED_STRING
+from manifest2hcl.core.model import Node
+from manifest2hcl.hcl.outline import outline_block
+from manifest2hcl.hcl.reader import read_blocks
 
-_ATTRIBUTE = rf"( *(?:[\w-]+|{QUOTED_STRING})) *= (.*)"
-_STRING_OR_COMMENT = rf"{QUOTED_STRING}|#.*|//.*"
+# Where an attribute's key starts and ends, and where its value starts.
+_Attribute = tuple[int, int, int]
 
 
 def align(text: str) -> str:
-    lines = text.split("\n")
-    run: list[tuple[int, re.Match[str]]] = []
-    marker = None
-    for number, line in enumerate([*lines, ""]):
-        if marker:
-            marker = None if line.strip() == marker else marker
+    """Raises HclError."""
+    attributes = [found for block in read_blocks(text) for found in _attributes(text, outline_block(text, block.span))]
+    runs: list[list[_Attribute]] = []
+    next_line = None
+    for attribute, end in sorted(attributes):
+        if text.rfind("\n", 0, attribute[0]) != next_line:
+            runs.append([])
+        runs[-1].append(attribute)
+        next_line = text.find("\n", end)
+    pieces, position = [], 0
+    for run in runs:
+        width = max(key_end - start for start, key_end, _ in run)
+        for start, key_end, value_start in run:
+            pieces += [text[position:start], text[start:key_end].ljust(width), " = "]
+            position = value_start
+    return "".join([*pieces, text[position:]])
+
+
+def _attributes(text: str, node: Node) -> Iterator[tuple[_Attribute, int]]:
+    """Those that start a line and leave no bracket open on it, each with its end."""
+    for member in [*node.children(), *node.arguments]:
+        yield from _attributes(text, member)
+        if not member.key or text[member.key.end : member.start].strip() != "=":
             continue
-        code = re.sub(_STRING_OR_COMMENT, "", line)
-        marker = heredoc[1] if (heredoc := re.search(r"<<-?([\w-]+)\s*$", code)) else None
-        attribute = re.fullmatch(_ATTRIBUTE, line)
-        if attribute and sum(map(code.count, "([{")) == sum(map(code.count, ")]}")):
-            run.append((number, attribute))
-            continue
-        for index, member in run:
-            lines[index] = f"{member[1].ljust(max(len(other[1]) for _, other in run))} = {member[2]}"
-        run = []
-    return "\n".join(lines)
+        starts_line = not text[text.rfind("\n", 0, member.lead) + 1 : member.lead].strip()
+        is_closed = text.find("\n", member.start, member.end) < 0 or text.startswith("<<", member.start)
+        if starts_line and is_closed:
+            yield (member.lead, member.key.end, member.start), member.end

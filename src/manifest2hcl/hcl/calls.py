@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from manifest2hcl.core.expressions import Code, Expression, expressions_in
+from manifest2hcl.core.expressions import Code, Expression
 from manifest2hcl.hcl.strings import key, quoted
 
 
 def call(function: str, *arguments: Any) -> Expression:
-    references = [reference for inner in expressions_in(arguments) for reference in inner.references]
     text = f"{function}({', '.join(map(one_line, arguments))})"
-    return Expression.of(Code(text, references, function, arguments))
+    return Expression.of(Code(text, function=function, arguments=arguments))
 
 
 def one_line(value: Any) -> str:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.text import is_visible
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _KEYWORDS = frozenset({"for", "for_each", "in", "if", "else", "endif", "endfor", "true", "false", "null"})
@@ -38,7 +39,7 @@ def key(name: str) -> str:
 
 def _heredoc(text: str, indent: str) -> str | None:
     """None if no heredoc can be exact."""
-    if text.isspace() or not text.replace("\n", " ").replace("\t", " ").isprintable():
+    if text.isspace() or not is_visible(text.replace("\n", " ").replace("\t", " ")):
         return None
     is_ended = text[-1] == "\n"
     body = _template(text.parts, in_quotes=False) if type(text) is Expression else _inert(text)
@@ -75,9 +76,9 @@ def _inert(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    if text.isprintable():
+    if is_visible(text):
         return text.replace("\\", "\\\\").replace('"', '\\"')
-    return "".join(_ESCAPES.get(char) or (char if char.isprintable() else _code_point(char)) for char in text)
+    return "".join(_ESCAPES.get(char) or (char if is_visible(char) else _code_point(char)) for char in text)
 
 
 def _code_point(char: str) -> str:
@@ -88,7 +89,16 @@ def _stands_alone(char: str) -> bool:
     """True if the character never joins the one before it into a grapheme cluster."""
     import unicodedata
 
-    category = unicodedata.category(char)
+    if char > "\uffff":
+        is_emoji = "\U0001f300" <= char <= "\U0001faff" and not "\U0001f3fb" <= char <= "\U0001f3ff"
+        return is_emoji or "\U0001d400" <= char <= "\U0001d7ff"
+    # The one database that is the same in every Python.
+    category = unicodedata.ucd_3_2_0.category(char)
     if category == "Lo":
-        return not ("\u0d4e" <= char <= "\u11ff" or "\ua960" <= char <= "\ua97f" or char >= "\ud7b0")
-    return category[0] in "LNPSZ" and category not in ("Lm", "Sk") and not "\U0001f1e6" <= char <= "\U0001f1ff"
+        return not ("\u0d4e" <= char <= "\u1886" or "\ua960" <= char <= "\ua97f" or char >= "\ud7b0")
+    return category[0] in "LNPSZ" and category not in ("Lm", "Sk")
+
+
+def comment(text: str) -> str:
+    """On one line, whatever it holds."""
+    return f"# {text if is_visible(text) else _escaped(text)}"

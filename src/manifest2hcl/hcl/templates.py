@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection
 
 from manifest2hcl.core.expressions import Code, Expression
-from manifest2hcl.hcl.literals import read_quoted
 from manifest2hcl.hcl.strings import IDENTIFIER
 
 _TOKEN = r'(?a)\s*("(?:[^"\\\n]|\\.)*"|[A-Za-z_][\w-]*|\d+(?:\.\d+)?|[=!<>]=|&&|\|\||[-+*/%<>!?:=.,()\[\]{}])'
+_PLAIN_STRING = r'"(?:[^\\$%]|\\[nrt"\\]|\$\$\{|%%\{|[$%](?!\{))*"'
 _OPERATORS = {"+", "-", "*", "/", "%", "==", "!=", "<", ">", "<=", ">=", "&&", "||"}
 _MOST_TOKENS = 200
 
@@ -100,7 +100,7 @@ class _Parser:
         if token == "{":
             members = self.listing(self.member, "}")
             return f"{{ {members} }}" if members else "{}"
-        if token[0].isdigit() or (token[0] == '"' and token.isprintable() and read_quoted(token) is not None):
+        if token[0].isdigit() or (token[0] == '"' and token.isprintable() and re.fullmatch(_PLAIN_STRING, token)):
             return token
         raise ValueError
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from manifest2hcl.hcl.strings import key, literal, quoted
+from manifest2hcl.hcl.strings import comment, key, literal, quoted
 
 _INLINE_LIST_WIDTH = 80
 
@@ -11,6 +11,8 @@ _INLINE_LIST_WIDTH = 80
 class Call(NamedTuple):
     function: str
     argument: Any
+    # Further arguments, each of which fits on the last line.
+    more: tuple[str, ...] = ()
 
 
 class Block(NamedTuple):
@@ -19,6 +21,10 @@ class Block(NamedTuple):
     type: str
     labels: tuple[str, ...]
     body: Sequence["dict[str, Any] | Block"]
+    comments: Sequence[str] = ()
+
+
+Body = list[dict[str, Any] | Block]
 
 
 def write_block(block: Block) -> bytes:
@@ -35,7 +41,13 @@ def write_value(value: Any, indent: str = "") -> str:
 
 
 def _block(block: Block, indent: str, out: list[str]) -> None:
-    out.append(" ".join([indent + block.type, *map(quoted, block.labels), "{\n"]))
+    for text in block.comments:
+        out.append(f"{indent}{comment(text)}\n")
+    opening = " ".join([indent + block.type, *map(quoted, block.labels), "{"])
+    if not any(block.body):
+        out.append(opening + "}\n")
+        return
+    out.append(opening + "\n")
     for index, item in enumerate(filter(None, block.body)):
         if index:
             out.append("\n")
@@ -85,7 +97,7 @@ def _value(value: Any, indent: str, out: list[str]) -> None:
     elif isinstance(value, Call):
         out.append(f"{value.function}(")
         _value(value.argument, indent, out)
-        out.append(")")
+        out.append("".join(f", {quoted(text)}" for text in value.more) + ")")
     else:
         inner = indent + "  "
         out.append("[\n")
@@ -114,7 +126,7 @@ def _leaf(value: Any, indent: str) -> str | None:
     if kind is dict:
         return None if value else "{}"
     if kind is Call:
-        text = _leaf(value.argument, indent)
+        text = None if value.more else _leaf(value.argument, indent)
         # Nothing may follow a heredoc's marker on its line.
         return text and f"{value.function}({text}" + (f"\n{indent})" if text.startswith("<<") else ")")
     return "null" if value is None else repr(value)

@@ -59,7 +59,9 @@ class ObjectSettings(NamedTuple):
 class Settings(NamedTuple):
     to: str = "hcl"
     map_only: bool = False
+    split: str | None = None
     namespace: str | None = None
+    kubernetes_version: str | None = None
     include: tuple[Selector, ...] = ()
     exclude: tuple[Selector, ...] = ()
     name_template: str | None = None

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from manifest2hcl.kube.table import VERSIONS
+
 # How a value is given. PATH and PATHS are TEXT and LIST that name files. ENTRIES is a mapping, or KEY=VALUE for each
 # use of the flag. RANKING is some of the choices in order, as a list or with commas between them.
 FLAG, TEXT, LIST, PATH, PATHS, ENTRIES, RANKING = "flag", "text", "list", "path", "paths", "entries", "ranking"
@@ -51,12 +53,15 @@ GROUPS: dict[str, tuple[Option, ...]] = {
     "Input": (
         Option("inputs", PATHS, "", "Files, folders and URLs."),
         Option("crds", PATHS, "--crds PATH", "CRDs to read for scope and schema only.", also_in=(LINT,)),
+        Option("kubernetes_version", TEXT, "--kubernetes-version", "The cluster to judge by; the newest unless given.",
+               VERSIONS, also_in=(LINT,)),
         Option("include", LIST, "--include SELECTOR", "Emit only these objects."),
         Option("exclude", LIST, "--exclude SELECTOR", "Leave these objects out."),
     ),
     "Output": (
         Option("output", PATH, "-o --output FILE", "Write to this file."),
         Option("out_dir", PATH, "--out-dir DIR", "Write one file for each input file into this folder."),
+        Option("split", TEXT, "--split", "With --out-dir, write one file for each object or kind.", ("object", "kind")),
         Option("to", TEXT, "--to", "The output format; hcl unless given.", ("hcl", "yaml", "json")),
         Option("map_only", FLAG, "-M --map-only", "Write bare HCL maps, Secrets included, and no resources."),
         Option("force", FLAG, "--force", "Write although regenerating would stop."),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest
 from manifest2hcl.settings.selectors import FieldPath
+from manifest2hcl.terraform.types.manifest_limits import token_volume
 from manifest2hcl.terraform.workarounds.computed import DEFAULT_COMPUTED, filled_on_create
 
 
@@ -18,7 +18,7 @@ def check_resources(bundle: Bundle) -> Iterator[Finding]:
         if (crd := bundle.catalog.of(manifest).crd) in members and crd not in reported:
             reported.add(crd)
             yield Finding(rules.CRD_WITH_INSTANCE, "its CRD is in the same input, which takes two applies", manifest)
-        yield from check_token_volume(manifest)
+        yield from token_volume(manifest)
         if not manifest.in_terraform:
             continue
         if manifest.group_kind == "Secret" and manifest.get("data"):
@@ -30,12 +30,3 @@ def check_resources(bundle: Bundle) -> Iterator[Finding]:
             if not any(f"{field}.".startswith((f"{item}.", f"{item}[")) for item in listed):
                 message = f"the server adds to {field}, which computed_fields does not list"
                 yield Finding(rules.MISSING_COMPUTED_FIELD, message, manifest, FieldPath.parse(field).steps)
-
-
-def check_token_volume(pod: Manifest) -> Iterator[Finding]:
-    if pod.group_kind != "Pod" or pod.get("spec", "automountServiceAccountToken") not in (None, True):
-        return
-    names = [str(volume.get("name")) for _, volume in pod.elements("spec", "volumes")]
-    if names and not any(name.startswith("kube-api-access-") for name in names):
-        message = "the apply fails on a cluster that adds a service account token to this Pod's volumes, as most do"
-        yield Finding(rules.TOKEN_VOLUME, message, pod, ("spec", "volumes"))

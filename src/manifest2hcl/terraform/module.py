@@ -1,88 +1,108 @@
-"""Decide every block of the output, and which input it stands beside."""
+"""Decide every block that the conversions of one module write."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Manifest, Source
-from manifest2hcl.hcl import scan
-from manifest2hcl.hcl.writer import Block
-from manifest2hcl.kube.catalog import CRD
-from manifest2hcl.terraform.blocks import resource_blocks
-from manifest2hcl.terraform.checks import check_token_volume
+from manifest2hcl.terraform.blocks import TRIGGER_TYPE, Placed, resource_blocks
+from manifest2hcl.terraform.choice import choose_type
+from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.ordering import add_dependencies, first_step
 from manifest2hcl.terraform.owner_lookups import look_up_owners
 from manifest2hcl.terraform.patches import patch_blocks
+from manifest2hcl.terraform.providers import check_providers
+from manifest2hcl.terraform.regenerating.frozen_edits import check_edit
+from manifest2hcl.terraform.regenerating.handover import hand_over
+from manifest2hcl.terraform.regenerating.ledger import Ledger
 from manifest2hcl.terraform.regenerating.moves import add_moves
-from manifest2hcl.terraform.resources import KUBECTL, MANIFEST, Resources
-from manifest2hcl.terraform.secrets import check_typed_secrets
-from manifest2hcl.terraform.variables import variable_blocks
-from manifest2hcl.terraform.workarounds.computed import add_computed_fields
+from manifest2hcl.terraform.regenerating.previous import OldFile
+from manifest2hcl.terraform.resources import Resource, Resources
+from manifest2hcl.terraform.variables import Variable, note_variables
+from manifest2hcl.terraform.workarounds.renamed import keep_until_unused
+from manifest2hcl.terraform.workarounds.replacement import replace_trigger
 
 
-class Folder(NamedTuple):
-    """The Terraform files where the output goes, by name."""
+class Part(NamedTuple):
+    """What one conversion adds to the module."""
 
-    # The files that the output replaces.
-    previous: Mapping[str, str] = {}
-    # What other conversions of the same `sync` wrote last time.
-    siblings: Mapping[str, str] = {}
-    # All other files, as they will be.
-    neighbours: Mapping[str, str] = {}
-
-
-class Module(NamedTuple):
-    # In output order, each with the object that it is there for.
-    blocks: list[tuple[Manifest, Block]]
+    blocks: list[Placed]
     # The command to run before the first full apply, if one is needed.
     first_step: str | None
     findings: list[Finding]
 
 
-def build_module(bundle: Bundle, folder: Folder) -> Module:
-    declared = {block.header: file for file, text in folder.neighbours.items() for block in scan.top_blocks(text)}
-    resources = Resources(bundle)
-    findings = list(check_typed_secrets(resources, bundle.settings.adopt))
-    findings += [found for item in resources if item.type == MANIFEST for found in check_token_volume(item.manifest)]
-    add_computed_fields(resources)
-    # Dependencies that cannot be given up come first: later ones yield if they would close a cycle.
-    lookups = look_up_owners(bundle, resources, declared)
-    add_dependencies(bundle, resources)
-    targets = " ".join(f"-target={resource.address}" for resource in first_step(bundle, resources))
+def build_module(
+    conversions: Sequence[tuple[Resources, list[OldFile]]], folder: Folder, orphans: list[OldFile]
+) -> tuple[list[Part], list[Finding]]:
+    """Also gives the findings about the module as a whole."""
+    ledger = Ledger(conversions, orphans)
+    declared = set(folder.declared)
+    variables: dict[str, Variable] = {}
+    used = [note_variables(resources.bundle, variables) for resources, _ in conversions]
+    settled = [_settle(resources, ledger, folder, declared) for resources, _ in conversions]
+    others = [".".join(placed.block.labels) for part in settled for placed in part.blocks]
+    findings = list(ledger.close(set(others)))
+
+    parts = []
+    for (resources, _), names, part in zip(conversions, used, settled, strict=True):
+        for name in resources.bundle.settings.variables:
+            if name not in names:
+                part.findings.append(Finding(rules.UNUSED_SETTING, f'the variable "{name}" is not used'))
+        blocks = [variables[name].block() for name in names if ("variable", name) not in declared]
+        declared.update(("variable", name) for name in names)
+        blocks += [placed for placed in part.blocks if placed.block.type == "data"]
+        blocks += [placed for resource in resources for placed in resource_blocks(resource)]
+        blocks += [placed for placed in part.blocks if placed.block.type != "data"]
+        parts.append(part._replace(blocks=blocks))
+    return parts, [*findings, *_declared_twice(parts, folder)]
+
+
+def _settle(resources: Resources, ledger: Ledger, folder: Folder, declared: set[tuple[str, ...]]) -> Part:
+    """Give each resource its type, address, workarounds and place in the order. Gives the other blocks."""
+    findings: list[Finding] = []
+    for resource in resources:
+        findings += choose_type(resource)
+        earlier = ledger.history.leading_to(resource.previous.address) if resource.previous else ()
+        findings += hand_over(resource, [move.old for move in earlier], folder)
+    lookups = look_up_owners(resources, declared)
+    declared.update(("data", *placed.block.labels) for placed in lookups)
+    findings += add_dependencies(resources)
+    for resource in resources:
+        findings += _prepare(resource, ledger)
+    keep_until_unused(resources, ledger.leaving)
+    for resource in resources:
+        if old := resource.previous or resource.succeeds:
+            add_moves(resource, old, ledger.history, ledger.triggers)
+    findings += check_providers(resources, folder)
+
+    targets = " ".join(f"-target={resource.address}" for resource in first_step(resources))
     command = f"terraform apply {targets}" if targets else None
     if command:
         message = "CRDs must exist before Terraform can plan their instances"
         findings.append(Finding(rules.CRD_WITH_INSTANCE, message, advice=f"On a new cluster, first run: {command}"))
-    findings += [*add_moves(bundle, resources, folder.previous, folder.siblings), *_check_kubectl(bundle, resources)]
-
-    variables = variable_blocks(bundle)
-    for name in bundle.settings.variables:
-        if name not in variables:
-            findings.append(Finding(rules.UNUSED_SETTING, f'the variable "{name}" is not used'))
-    blocks = [entry for name, entry in variables.items() if ("variable", name) not in declared]
-    blocks += lookups
-    blocks += [(item.manifest, block) for item in resources for block in resource_blocks(item, bundle.settings)]
-    blocks += patch_blocks(bundle)
-    for _, block in blocks if declared else ():
-        if block.type == "resource" and (file := declared.get((block.type, *block.labels))):
-            message = f"{'.'.join(block.labels)} is declared here too"
-            findings.append(Finding(rules.DECLARED_TWICE, message, at=Place(Source(file, ""))))
-    return Module(blocks, command, findings)
+    return Part([*lookups, *patch_blocks(resources.bundle)], command, findings)
 
 
-def _check_kubectl(bundle: Bundle, resources: Resources) -> Iterator[Finding]:
-    provider, kubectl_provider = bundle.settings.provider, bundle.settings.kubectl_provider
-    types = {resource.type for resource in resources}
-    if KUBECTL in types and provider and not kubectl_provider:
-        message = f"with -p {provider}, {KUBECTL} needs an alias too, or its objects land in the default cluster"
-        yield Finding(rules.INVALID_SETTING, message, advice="Add --kubectl-provider kubectl.ALIAS.")
-    for resource in resources:
-        if not resource.retained:
-            continue
-        holders = [other for other in resource.depends_on if other.manifest.group_kind in ("Namespace", CRD)]
-        for holder in [*holders, *resource.refers_to]:
-            if not holder.retained:
-                message = f"it is retained, but destroying {holder.manifest} deletes it"
-                yield Finding(rules.RETAINED_AT_RISK, message, resource.manifest)
+def _prepare(resource: Resource, ledger: Ledger) -> Iterator[Finding]:
+    manifest, old = resource.manifest, resource.previous
+    had_trigger = bool(old and f"{TRIGGER_TYPE}.{old.block.labels[1]}" in ledger.triggers)
+    # Terraform never deletes a retained object, so it cannot replace one.
+    if not resource.is_retained and not resource.type.replaces_by_itself(resource):
+        resource.replace_trigger = replace_trigger(manifest.group_kind, manifest.body, had_one=had_trigger)
+    if old:
+        yield from check_edit(resource, old, had_trigger=had_trigger)
+    yield from resource.type.prepare(resource)
+
+
+def _declared_twice(parts: Sequence[Part], folder: Folder) -> Iterator[Finding]:
+    if len(parts) == 1 and not folder.declared:
+        return
+    seen = dict(folder.declared)
+    for manifest, block, *_ in (placed for part in parts for placed in part.blocks):
+        if block.type == "resource":
+            header = (block.type, *block.labels)
+            if header in seen:
+                message = f"{'.'.join(block.labels)} comes from here too"
+                yield Finding(rules.DECLARED_TWICE, message, at=Place(seen[header]))
+            seen[header] = manifest.document.source

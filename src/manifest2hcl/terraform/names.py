@@ -23,7 +23,7 @@ def usual_name(kind: str, namespace: str, name: str, *more: str) -> str:
 
 def resource_names(bundle: Bundle) -> list[str]:
     template = bundle.settings.name_template
-    name_of = _from_template(template) if template is not None else _default
+    name_of = _from_template(template) if template is not None else default_name
     return distinct([name_of(manifest) for manifest in bundle], [bundle.identity_of(manifest) for manifest in bundle])
 
 
@@ -42,7 +42,7 @@ def digest(*words: str) -> str:
     return hashlib.sha256("/".join(words).encode()).hexdigest()[:8]
 
 
-def _default(manifest: Manifest) -> str:
+def default_name(manifest: Manifest) -> str:
     return usual_name(manifest.kind, manifest.namespace if manifest.has_own_namespace else "", manifest.name)
 
 
@@ -83,7 +83,7 @@ def _from_template(source: str) -> Callable[[Manifest], str]:
                 version=manifest.api_version.rpartition("/")[2],
                 labels=manifest.mapping("metadata", "labels"),
                 annotations=manifest.mapping("metadata", "annotations"),
-                default=_default(manifest),
+                default=default_name(manifest),
             ).strip()
         except Exception as error:
             raise refusal(error, manifest) from None

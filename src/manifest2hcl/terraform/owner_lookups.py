@@ -3,37 +3,34 @@
 from collections.abc import Collection
 from typing import Any
 
-from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import LIVE_UID, Expression
 from manifest2hcl.core.findings import Failure, Finding
-from manifest2hcl.core.model import Identity, Manifest, dig
+from manifest2hcl.core.model import Identity, dig
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.catalog import KindFacts
-from manifest2hcl.terraform.blocks import provider_attribute, target_attributes
+from manifest2hcl.terraform.blocks import KUBERNETES, Placed, provider_attribute, target_attributes
 from manifest2hcl.terraform.names import distinct, usual_name
-from manifest2hcl.terraform.resources import KUBECTL, SECRET, Resource, Resources
+from manifest2hcl.terraform.resources import Resource, Resources
 
-_OWN_UID = {KUBECTL: "uid", SECRET: "metadata[0].uid"}
+LOOKUP_TYPE = "kubernetes_resource"
 
 
-def look_up_owners(
-    bundle: Bundle, resources: Resources, declared: Collection[tuple[str, ...]]
-) -> list[tuple[Manifest, Block]]:
+def look_up_owners(resources: Resources, declared: Collection[tuple[str, ...]]) -> list[Placed]:
     """kubernetes_manifest never exposes a uid, so it takes a data source to read one."""
+    bundle = resources.bundle
     wanted: dict[Identity, list[tuple[Resource, dict[str, Any]]]] = {}
     for child in resources:
         for path, reference in child.manifest.elements("metadata", "ownerReferences"):
             if reference.get("uid") is not LIVE_UID:
                 continue
             identity = bundle.owner_identity(child.manifest, reference)
-            if owner := resources.by_identity.get(identity):
-                if child in owner.prerequisites():
-                    message = f"its owner {owner.manifest} cannot be created before it"
-                    raise Failure(Finding(rules.ILLEGAL_OWNER, message, child.manifest, path))
-                child.refers_to[owner] = None
-            if owner and owner.type in _OWN_UID:
-                reference["uid"] = Expression.of(f"{owner.address}.{_OWN_UID[owner.type]}")
+            owner = resources.by_identity.get(identity)
+            if owner and not child.follow(owner, as_owner=True):
+                message = f"its owner {owner.manifest} cannot be created before it"
+                raise Failure(Finding(rules.ILLEGAL_OWNER, message, child.manifest, path))
+            if owner and (attribute := owner.type.uid_attribute()):
+                reference["uid"] = Expression.of(f"{owner.address}.{attribute}")
             else:
                 wanted.setdefault(identity, []).append((child, reference))
 
@@ -41,11 +38,11 @@ def look_up_owners(
     lookups = []
     for name, (identity, uses) in zip(names, wanted.items(), strict=True):
         # Another conversion may look up the same owner, in another cluster or after other resources.
-        while ("data", "kubernetes_resource", name) in declared:
+        while ("data", LOOKUP_TYPE, name) in declared:
             name += "_again"
         for _, reference in uses:
             # Without tostring(), the plan fails on types while the owner is yet to be created.
-            reference["uid"] = Expression.of(f"tostring(data.kubernetes_resource.{name}.object.metadata.uid)")
+            reference["uid"] = Expression.of(f"tostring(data.{LOOKUP_TYPE}.{name}.object.metadata.uid)")
         first_child, reference = uses[0]
         owner = resources.by_identity.get(identity)
         # An owner that is not in the input may come from whatever the settings make its child wait for.
@@ -56,7 +53,7 @@ def look_up_owners(
             _guard(bundle.catalog.lookup(reference["apiVersion"], identity.kind), first_child),
             {"depends_on": list(map(Expression.of, after))} if after else {},
         ]
-        lookups.append((first_child.manifest, Block("data", ("kubernetes_resource", name), body)))
+        lookups.append(Placed(first_child.manifest, Block("data", (LOOKUP_TYPE, name), body), KUBERNETES))
     return lookups
 
 

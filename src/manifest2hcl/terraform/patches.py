@@ -1,15 +1,15 @@
 """Labels and annotations on objects that Terraform does not manage."""
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.core.model import Manifest
 from manifest2hcl.hcl.writer import Block
-from manifest2hcl.terraform.blocks import provider_attribute, target_attributes
+from manifest2hcl.terraform.blocks import KUBERNETES, Placed, provider_attribute, target_attributes
 from manifest2hcl.terraform.names import digest, usual_name
 
+PATCH_TYPES = ("kubernetes_labels", "kubernetes_annotations")
 _LONGEST_MANAGER = 128
 
 
-def patch_blocks(bundle: Bundle) -> list[tuple[Manifest, Block]]:
+def patch_blocks(bundle: Bundle) -> list[Placed]:
     """One resource and one field manager for each key. Resources that share a manager erase each other's keys."""
     # A later patch of the same key wins.
     entries = {(*bundle.identity_of(item.patch), item.section, item.key): item for item in bundle.outside_entries}
@@ -28,5 +28,5 @@ def patch_blocks(bundle: Bundle) -> list[tuple[Manifest, Block]]:
             # A patch means "make it so", also where the cluster's own tools set the key.
             {"field_manager": manager, "force": True},
         ]
-        blocks.append((patch, Block("resource", (resource_type, name), body)))
+        blocks.append(Placed(patch, Block("resource", (resource_type, name), body), KUBERNETES))
     return blocks

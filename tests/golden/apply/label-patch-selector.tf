@@ -27,10 +27,18 @@ resource "kubernetes_manifest" "deployment_orchard_bottler" {
         spec = {
           containers = [
             {
-              name  = "main"
-              image = "registry.example/bottler:1"
+              name            = "main"
+              image           = "registry.example/bottler:1"
+              imagePullPolicy = "IfNotPresent"
             },
           ]
+        }
+      }
+      strategy = {
+        type = "RollingUpdate"
+        rollingUpdate = {
+          maxSurge       = "25%"
+          maxUnavailable = "25%"
         }
       }
     }

@@ -1,6 +1,6 @@
 """Findings about what Terraform and its providers would do."""
 
-from manifest2hcl.core.rules.registry import ERROR, NOTE, OFF, REFUSED, SURPRISING, WARNING, rule
+from manifest2hcl.core.rules.registry import ERROR, NOTE, OFF, REFUSED, SILENT, SURPRISING, WARNING, rule
 
 CRD_WITH_INSTANCE = rule(
     "crd-with-instance",
@@ -39,15 +39,105 @@ INEXPRESSIBLE = rule(
     "The chosen output has no way to say this.",
     "Choose another output or resource type.",
 )
+CANNOT_CARRY = rule(
+    "cannot-carry",
+    REFUSED,
+    "None of the resource types that may be used can hold this object exactly.",
+    "Convert with --resource manifest,kubectl.",
+)
+FALLBACK = rule(
+    "fallback",
+    SILENT,
+    "The preferred resource type cannot hold an object exactly, so it has the next one that can.",
+    "Nothing to do.",
+)
 UNSAFE_REGENERATION = rule(
     "unsafe-regeneration",
     REFUSED,
-    "Against the existing output, the new one would make Terraform destroy an object that is still in the input.",
-    "Take the old address out of the state first.",
+    "The new output would make Terraform destroy something that is still wanted, or that cannot be told.",
+    "Follow the steps in the message, or write with --force.",
+)
+CHANGED_OBJECTS = rule(
+    "changed-objects",
+    (NOTE, OFF, OFF),
+    "Compared with the old output, these objects are new or will be destroyed.",
+    "Nothing to do, if that is what you meant.",
+)
+DESTROYS_DATA = rule(
+    "destroys-data",
+    (WARNING, OFF, OFF),
+    "A Namespace, CRD, claim or volume has left the input, and much goes with it when Terraform destroys it.",
+    "Put it back in the input, or take it out of the state.",
+)
+HANDED_OVER = rule(
+    "handed-over",
+    (WARNING, OFF, OFF),
+    "An object changes its resource type or API version. The next apply hands it over, and keeps it.",
+    "Once every state has been applied, delete its removed and import blocks. On a new cluster, an import fails.",
+)
+SHARED_FIELDS = rule(
+    "shared-fields",
+    (WARNING, OFF, OFF),
+    "An edit removes something from an object that Terraform took over, whose earlier manager still owns it.",
+    "Make that edit with kubectl first, or replace the object.",
+)
+IMMUTABLE_FIELD = rule(
+    "immutable-field",
+    (WARNING, OFF, OFF),
+    "An edit changes a field that Kubernetes cannot change, so the apply fails unless the object is replaced.",
+    "Undo the edit, or run terraform apply -replace=ADDRESS.",
+)
+EDIT_BEFORE_DEFAULTS = rule(
+    "edit-before-defaults",
+    (WARNING, OFF, OFF),
+    "The server's defaults must be applied once before an edit that moves or removes what holds them.",
+    "Convert the input as it was and apply that, and then make the edit.",
+)
+UNKNOWN_DEFAULTS = rule(
+    "unknown-defaults",
+    (WARNING, OFF, OFF),
+    "With no CRD at hand, an edited part is made computed, so plans no longer show outside changes to it.",
+    "Pass the CRD with --crds, which restores drift detection. kubectl get crds -o yaml prints a cluster's.",
+)
+REPLACED_ON_EDIT = rule(
+    "replaced-on-edit",
+    (WARNING, OFF, WARNING),
+    "If a CRD has no schema, kubernetes_manifest deletes and recreates an instance at every edit.",
+    "Convert with --resource manifest,kubectl, which edits it in place.",
+)
+UNDECLARED_FIELD = rule(
+    "undeclared-field",
+    (WARNING, WARNING, ERROR),
+    "The CRD allows this field without declaring it, and kubernetes_manifest refuses or discards it.",
+    "Convert with --resource manifest,kubectl.",
+)
+CONTROLLER_FIELD = rule(
+    "controller-field",
+    (NOTE, OFF, OFF),
+    "A controller comes to own this field, and kubectl_manifest would reset it at every edit.",
+    "Nothing to do. To be rid of the note, take the field out of the input.",
+)
+IMPORT_IN_MODULE = rule(
+    "import-in-module",
+    (NOTE, OFF, OFF),
+    "Terraform silently ignores the import blocks of a child module, and then fails to create what exists.",
+    "Put the import blocks in the root module.",
+)
+PROVIDER_UNCONFIGURED = rule(
+    "provider-unconfigured",
+    REFUSED,
+    "Without a block of its own, the kubectl provider uses the shell's current cluster, whatever kubernetes uses.",
+    'Add a provider "kubectl" block for the same cluster.',
+)
+LINE_ENDS = rule(
+    "line-ends",
+    (WARNING, OFF, OFF),
+    "If git gives a Terraform file CRLF line ends, the text in its heredocs reaches the cluster with them.",
+    "Add this line to .gitattributes: *.tf text eol=lf",
 )
 DECLARED_TWICE = rule(
     "declared-twice",
-    (WARNING, OFF, OFF),
+    REFUSED,
     "Another file beside the output declares the same resource, which Terraform refuses.",
     "Remove the older file or block.",
 )

@@ -41,7 +41,7 @@ def check_known(manifest: Manifest, suspect: Suspect) -> Finding | None:
         return None
     if parent.schema and parent.schema.get("x-kubernetes-preserve-unknown-fields"):
         message = f"{show_path(path)} is allowed by the CRD, but kubernetes_manifest sends only declared fields"
-        return Finding(rules.UNKNOWN_FIELD, message, manifest, path, advice="Convert with --resource kubectl.")
+        return Finding(rules.UNDECLARED_FIELD, message, manifest, path, is_loss=True)
     if version := parent.later_fields.get(str(path[-1])):
         message = f"{show_path(path)} is not yet a field in Kubernetes {version}"
         return Finding(rules.UNKNOWN_FIELD, message, manifest, path, advice="Remove it, or name a later version.")

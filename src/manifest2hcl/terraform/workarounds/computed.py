@@ -5,31 +5,29 @@ from collections.abc import Iterator
 from manifest2hcl.core.model import Manifest, Path, show_path
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.kube.workloads import containers
-from manifest2hcl.terraform.resources import Resources
+from manifest2hcl.terraform.resources import Resource
 
 # Setting computed_fields replaces this default, so it has to be repeated.
 DEFAULT_COMPUTED = ["metadata.annotations", "metadata.labels"]
 _RESTARTABLE = ("DaemonSet.apps", "Deployment.apps", "StatefulSet.apps")
-_AUTOSCALERS = ("HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh")
 _INJECTORS = ("cert-manager.io/inject-", "service.beta.openshift.io/inject-cabundle")
 # "-----BEGIN" in base64.
 _PEM_START = "LS0tLS1CRUdJT"
 
 
-def add_computed_fields(resources: Resources) -> None:
-    autoscaled = {
-        (str(target.get("kind", "Deployment")), resource.identity.namespace, str(target.get("name")))
-        for resource in resources
-        if resource.manifest.group_kind in _AUTOSCALERS
-        and (target := resource.manifest.mapping("spec", "scaleTargetRef"))
-    }
-    for resource in resources:
-        manifest = resource.manifest
-        taken_over = _present(manifest, _overwritten(manifest, resource.identity[1:] in autoscaled))
-        fields = filled_on_create(manifest) + _present(manifest, _extended_later(manifest)) + taken_over
-        resource.computed_fields = (*fields, *(path for item in resource.per_object for path in item.computed_fields))
-        # Once a controller owns the field, an edit in the input gets through only by force.
-        resource.force_conflicts |= bool(taken_over)
+def add_computed_fields(resource: Resource) -> None:
+    manifest = resource.manifest
+    overwritten = [show_path(path) for path in taken_over(resource)]
+    extended = _present(manifest, _extended_later(manifest))
+    resource.computed_fields += (*filled_on_create(manifest), *extended, *overwritten, *resource.given_computed_fields)
+    # Once a controller owns the field, an edit in the input gets through only by force.
+    resource.needs_force |= bool(overwritten)
+
+
+def taken_over(resource: Resource) -> list[Path]:
+    """The fields of the input that a controller comes to own."""
+    paths = _overwritten(resource.manifest, resource.is_autoscaled)
+    return [path for path in paths if resource.manifest.get(*path) is not None]
 
 
 def filled_on_create(manifest: Manifest) -> list[str]:
@@ -72,6 +70,7 @@ def _filled_in_pod(pod: Manifest) -> Iterator[Path]:
     tolerated = {item.get("key") for _, item in pod.elements("spec", "tolerations") if isinstance(item.get("key"), str)}
     if not tolerated >= {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}:
         yield ("spec", "tolerations")
+    yield from _lacking(pod, ("spec", "resources"), "requests", "limits")
     for container in containers(pod):
         yield from _lacking(pod, (*container, "resources"), "requests", "limits")
 

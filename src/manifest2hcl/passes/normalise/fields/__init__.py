@@ -6,6 +6,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.kube.catalog import KindFacts
+from manifest2hcl.kube.placeholders import is_placeholder
 from manifest2hcl.kube.suspects import Suspect, suspects
 from manifest2hcl.passes.normalise.fields import nulls, quantities, scalars, zeros
 from manifest2hcl.passes.validate import conformance
@@ -34,15 +36,30 @@ _EXCUSED_IF_COMPUTED = (rules.EMPTY_VALUE, rules.QUANTITY_FORM, rules.BASE64_FOR
 
 def mend_fields(bundle: Bundle) -> Iterator[Finding]:
     for manifest in bundle:
-        for suspect in suspects(manifest.body, bundle.catalog.of(manifest).shape):
+        facts = bundle.catalog.of(manifest)
+        for suspect in suspects(manifest.body, facts.shape):
+            if manifest.in_terraform and _is_workaround(manifest, suspect):
+                continue
             for check in _CHECKS:
                 if not (finding := check(manifest, suspect)):
                     continue
-                is_excused = finding.rule in _EXCUSED_IF_COMPUTED and _is_computed(manifest, suspect.path)
-                yield finding._replace(harmless=True) if is_excused else finding
+                yield _weighed(finding, manifest, facts)
                 if not isinstance(finding.edit, Set):
                     break
                 suspect = suspect._replace(value=finding.edit.value)
+
+
+def _weighed(finding: Finding, manifest: Manifest, facts: KindFacts) -> Finding:
+    if finding.rule in _EXCUSED_IF_COMPUTED and _is_computed(manifest, finding.path):
+        return finding._replace(harmless=True)
+    if finding.is_loss and finding.rule is rules.MEANINGFUL_NULL and not (facts.built_in or facts.crd):
+        return finding._replace(is_loss=nulls.is_surely_stored(finding.path))
+    return finding
+
+
+def _is_workaround(manifest: Manifest, suspect: Suspect) -> bool:
+    """A null or zero that is there to make the provider plan a computed part anew."""
+    return not suspect.value and is_placeholder(manifest, suspect.path) and _is_computed(manifest, suspect.path)
 
 
 def _is_computed(manifest: Manifest, path: Path) -> bool:

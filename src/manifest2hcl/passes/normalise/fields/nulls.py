@@ -5,11 +5,12 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding, Set
-from manifest2hcl.core.model import Manifest, show_path
+from manifest2hcl.core.model import Manifest, Path, dig, show_path
 from manifest2hcl.kube.suspects import Suspect
 
 # What server-side apply stores for a null member of a built-in map or list.
 _STORED_AS: dict[str, Any] = {"string": "", "bytes": "", "quantity": "0", "milliquantity": "0", "integer": 0}
+_HELM_VALUES = ("values", "valuesObject", "helmValues", "chartValues")
 
 
 def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
@@ -30,15 +31,24 @@ def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
         if all(member is None for member in (container.values() if isinstance(container, dict) else container)):
             path = path[:-1]
     if _carries_meaning(suspect):
-        return Finding(rules.MEANINGFUL_NULL, f"{name} is null, which cannot be sent", manifest, path, REMOVE)
+        message = f"{name} is null, which kubernetes_manifest cannot send"
+        return Finding(rules.MEANINGFUL_NULL, message, manifest, path, REMOVE, is_loss=True)
     is_struct = shape is not None and shape.kind == "struct" and not is_member
     return Finding(rules.NULL_VALUE, f"{name} is null", manifest, path, REMOVE, harmless=is_struct)
 
 
 def _carries_meaning(suspect: Suspect) -> bool:
-    """A null is kept in free-form content, such as Helm values or a schema's default, and in a nullable field."""
-    if suspect.shape is None or suspect.path[-1] == "creationTimestamp":
+    """In free-form content, such as Helm values, a null is stored. A blank key in a declared field means nothing."""
+    path, _, shape, parent = suspect
+    if path[-1] == "creationTimestamp":
         return False
-    return (suspect.shape.kind == "any" and not suspect.shape.member) or bool(
-        (suspect.shape.schema or {}).get("nullable")
-    )
+    if shape is None:
+        return bool(dig(parent.schema, "x-kubernetes-preserve-unknown-fields"))
+    if shape.schema and shape.schema.get("nullable"):
+        return parent.kind != "struct" or "default" in shape.schema
+    return shape.kind == "any" and not shape.member and parent.kind != "struct"
+
+
+def is_surely_stored(path: Path) -> bool:
+    """With no CRD at hand, only its place tells free-form content from a declared field."""
+    return isinstance(path[-1], int) or any(step in _HELM_VALUES for step in path[:-1])

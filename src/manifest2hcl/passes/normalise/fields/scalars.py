@@ -19,7 +19,8 @@ def check_type(manifest: Manifest, suspect: Suspect) -> Finding | None:
     mended: Any
     if kind in ("string", "bytes") and isinstance(value, int | float):
         converted = str(value).lower()
-        mended = manifest.spelling(path) or converted
+        # HCL has made 0.5 of 0.50 before the provider sees it, and that is what a working file means.
+        mended = converted if manifest.in_terraform else manifest.spelling(path) or converted
         harmless = mended == converted and len(converted) <= 10
         problem = f"is text, but is written as {'a boolean' if isinstance(value, bool) else 'a number'}"
     elif kind in ("integer", "number") and isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value):
@@ -75,4 +76,5 @@ def check_unicode(manifest: Manifest, suspect: Suspect) -> Finding | None:
     message = (
         f"{show_path(suspect.path)} is not in Unicode NFC: Terraform will merge letters with their combining accents"
     )
-    return Finding(rules.UNICODE_FORM, message, manifest, suspect.path)
+    is_description = manifest.kind == "CustomResourceDefinition" and suspect.path[-1] == "description"
+    return Finding(rules.UNICODE_FORM, message, manifest, suspect.path, is_loss=not is_description)

@@ -8,29 +8,23 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.text import is_visible
 from manifest2hcl.hcl.writer import Block, Call
-from manifest2hcl.terraform.resources import MANIFEST, SECRET, Resource, Resources
+from manifest2hcl.terraform.resources import Resource
 
 _FIELDS = {"apiVersion": str, "kind": str, "metadata": dict, "type": str, "immutable": bool, "data": dict}
 _METADATA = {"name": str, "namespace": str, "labels": dict, "annotations": dict}
 _TOKEN_TYPE = "kubernetes.io/service-account-token"
-_WAYS_ON = "Use --resource kubectl, or --secrets manifest, which prints the values in plans."
+SECRET = "kubernetes_secret_v1"
 
 
-def check_typed_secrets(resources: Resources, adopt: bool) -> Iterator[Finding]:
-    for resource in resources:
-        if resource.type != SECRET:
-            continue
-        secret = resource.manifest
-        if path := _inexpressible(secret):
-            if secret.get("data") or secret.get("stringData"):
-                message = f"{SECRET} cannot express {show_path(path)}"
-                yield Finding(rules.INEXPRESSIBLE, message, secret, path, advice=_WAYS_ON)
-            else:
-                resource.type = MANIFEST
-        elif adopt and secret.get("immutable") and _split(secret)[1]:
-            message = f"{SECRET} would replace an immutable Secret with binary values, not adopt it"
-            yield Finding(rules.INEXPRESSIBLE, message, secret, ("immutable",), advice=_WAYS_ON)
+def obstacles(resource: Resource) -> Iterator[Finding]:
+    secret = resource.manifest
+    if path := _inexpressible(secret):
+        yield Finding(rules.CANNOT_CARRY, f"{SECRET} cannot express {show_path(path)}", secret, path)
+    elif resource.is_imported_as(SECRET) and secret.get("immutable") and _split(secret)[1]:
+        message = f"{SECRET} would replace an immutable Secret with binary values, not adopt it"
+        yield Finding(rules.CANNOT_CARRY, message, secret, ("immutable",))
 
 
 def secret_body(resource: Resource) -> list[dict[str, Any] | Block]:
@@ -81,4 +75,4 @@ def _plain(value: Any) -> str | None:
         text = binascii.a2b_base64(value, strict_mode=True).decode()
     except (ValueError, TypeError):
         return None
-    return text if unicodedata.is_normalized("NFC", text) and "".join(text.split()).isprintable() else None
+    return text if unicodedata.is_normalized("NFC", text) and is_visible("".join(text.split())) else None

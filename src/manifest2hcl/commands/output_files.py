@@ -1,0 +1,166 @@
+"""Work out which files the conversions of one folder would change, given what is on disk."""
+
+import json
+import os
+import stat
+from collections.abc import Collection, Sequence
+
+from manifest2hcl import pipeline
+from manifest2hcl.commands import kubectl_requirement, layout, surroundings
+from manifest2hcl.commands.convert_inputs import load_inputs
+from manifest2hcl.commands.job import Job
+from manifest2hcl.commands.ownership import OutputFolder, recorded
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding, Place, all_or_none
+from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.emit import headers
+from manifest2hcl.settings.model import Target
+from manifest2hcl.sources.load import ReadStdin
+from manifest2hcl.sources.write import Change, existing_bytes, unsafe
+from manifest2hcl.terraform.folder import Folder, blocks_of, is_override
+from manifest2hcl.terraform.regenerating.previous import OldFile
+
+
+def plan_folder(
+    jobs: Sequence[Job], read_stdin: ReadStdin, processes: int, conversions: Collection[str] = ()
+) -> tuple[list[Change], list[Finding]]:
+    """`conversions` are the names of all that the settings file has."""
+    on_disk = OutputFolder(jobs[0].folder, jobs)
+    writers = all_or_none(lambda job: _Writer(job, on_disk, read_stdin), jobs)
+    stale = on_disk.orphans(jobs[0].settings_file, conversions) if jobs[0].settings_file else []
+    replaced = {*stale, *(path for writer in writers for path in writer.own)}
+    # Our own override files say nothing of what the user has set up.
+    neighbours = [
+        source
+        for path, source in on_disk.files.items()
+        if source.is_terraform and path not in replaced and not (is_override(path) and on_disk.is_generated(path))
+    ]
+    folder = Folder(neighbours, lambda: surroundings.caller_of(on_disk.path))
+
+    in_module = [writer for writer in writers if writer.job.settings.target is Target.RESOURCES]
+    outputs = {}
+    if in_module:
+        orphans = [_old_file(path) for path in stale if on_disk.files[path].is_terraform and not is_override(path)]
+        results = pipeline.convert_into_module([item.conversion() for item in in_module], folder, orphans, processes)
+        outputs = dict(zip(in_module, results, strict=True))
+    others = [writer for writer in writers if writer not in outputs]
+    outputs |= zip(others, all_or_none(lambda writer: writer.convert_alone(processes), others), strict=True)
+
+    changes: dict[str, Change] = {}
+    for writer, output in outputs.items():
+        for change in writer.changes(output, folder, replaced):
+            if changes.setdefault(change.path, change) is not change:
+                raise unsafe(change.path, "two conversions write this file", "Give each its own output.")
+    attributes, findings = surroundings.keep_line_ends(on_disk.path, list(changes.values()))
+    removals = [Change(path, existing_bytes(path), None) for path in sorted(replaced - changes.keys())]
+    findings += [finding for output in outputs.values() for finding in output.findings]
+    return [*changes.values(), *attributes, *removals], findings
+
+
+class _Writer:
+    """One conversion, with the files that it wrote last time."""
+
+    def __init__(self, job: Job, on_disk: OutputFolder, read_stdin: ReadStdin) -> None:
+        self.job = job = job._replace(output=job.output and os.path.normpath(job.output))
+        self.on_disk = on_disk
+        self.inputs, below = load_inputs(job, read_stdin)
+        if job.output:
+            paths = [job.output] * len(below)
+        else:
+            paths = layout.output_paths([(item.name, below[item]) for item in below], job.folder, job.settings.to)
+        self.usual_paths = dict(zip(below, paths, strict=True))
+        # The file or folder that was named, for each source.
+        roots = {source: source.name.removesuffix(below[source] or "") or "." for source in below}
+        spelled = {root: recorded(root, job.folder) for root in set(roots.values())} if job.out_dir else {}
+        self.named = {source: spelled.get(root) for source, root in roots.items()}
+        self.own = on_disk.owned_by(job, dict.fromkeys(paths), set(spelled.values()))
+        self.override = kubectl_requirement.override_path(job)
+        if job.settings.target is Target.RESOURCES and on_disk.is_generated(self.override):
+            self.own.append(self.override)
+        # On a disk that ignores case, a file under a new spelling is the old file.
+        self.spellings = {path.lower(): path for path in self.own}
+
+    def conversion(self) -> pipeline.Conversion:
+        previous = [_old_file(path, force=self.job.settings.force) for path in self._own_outputs()]
+        return pipeline.Conversion(self.inputs, self.job.settings, self._destination(previous))
+
+    def convert_alone(self, processes: int) -> pipeline.Output:
+        """For any output but resources."""
+        for path in () if self.job.settings.force else self.own:
+            old = _old_file(path, force=True).source
+            if block := next(blocks_of(old), None) if not old.text.startswith("{") else None:
+                message = f"overwriting the file would drop the block {' '.join(block.header)}"
+                advice = "Choose another output, or write with --force."
+                raise Failure(Finding(rules.UNSAFE_REGENERATION, message, at=Place(old), advice=advice))
+        return pipeline.convert(self.inputs, self.job.settings, self._destination([]), processes)
+
+    def changes(self, output: pipeline.Output, folder: Folder, replaced: Collection[str]) -> list[Change]:
+        texts = {path: b"".join(pieces) for path, pieces in output.files.items()}
+        output.files.clear()
+        has_override = self.on_disk.is_generated(self.override)
+        if output.providers and kubectl_requirement.needs_override(output, folder, has_one=has_override):
+            texts[self.override] = f"{self._banner(None)}\n{kubectl_requirement.requirement()}".encode()
+        inputs = {_file_id(source.name) for group in self.inputs[:3] for source in group} - {None}
+        return [self._change(path, text, inputs, replaced) for path, text in texts.items()]
+
+    def _own_outputs(self) -> list[str]:
+        return [path for path in self.own if path == self.job.output or not is_override(path)]
+
+    def _destination(self, previous: list[OldFile]) -> pipeline.Destination:
+        return pipeline.Destination(self._file_of, self._banner, previous)
+
+    def _file_of(self, manifest: Manifest) -> str:
+        settings = self.job.settings
+        if settings.split:
+            path = layout.split_path(manifest, settings.split, self.job.folder, settings.to)
+        else:
+            path = self.usual_paths[manifest.document.source]
+        return self.spellings.get(path.lower(), path)
+
+    def _banner(self, manifest: Manifest | None) -> str:
+        if self.job.settings_file:
+            return headers.banner(self.job.name, recorded(self.job.settings_file, self.job.folder))
+        return headers.banner(None, self.named[manifest.document.source] if manifest else None)
+
+    def _change(self, path: str, new: bytes, inputs: Collection[object], replaced: Collection[str]) -> Change:
+        if _file_id(path) in inputs:
+            raise unsafe(path, "this is one of the inputs", "Write elsewhere; `manifest2hcl clean` edits in place.")
+        if os.path.isdir(path):
+            raise unsafe(path, "this is a folder", "Name a file with -o, or a folder with --out-dir.")
+        old = existing_bytes(path)
+        if path != self.job.output:
+            if not os.path.realpath(path).startswith(os.path.join(os.path.realpath(self.job.folder), "")):
+                raise unsafe(path, "this is a link to somewhere outside the output folder")
+            if old and not self.on_disk.is_generated(path):
+                raise unsafe(path, "this file was not generated by manifest2hcl, so it is not overwritten")
+        if old and path != self.override and not self.job.settings.force and self._is_another_s(path, replaced):
+            advice = "Give each conversion its own output, or write with --force."
+            raise unsafe(path, "another conversion generated this file, so it is not overwritten", advice)
+        # Outside heredocs, the line ends of a checkout mean nothing.
+        if old and b"\r" in old and b"<<" not in new and old.replace(b"\r\n", b"\n") == new:
+            return Change(path, old, old)
+        return Change(path, old, new)
+
+    def _is_another_s(self, path: str, replaced: Collection[str]) -> bool:
+        return path not in replaced or self.on_disk.is_from_other_settings(path, self.job)
+
+
+def _old_file(path: str, *, force: bool = False) -> OldFile:
+    try:
+        data = existing_bytes(path) or b""
+        text = data.decode(json.detect_encoding(data), "replace" if force else "strict")
+    except UnicodeDecodeError:
+        message = "the old output is not UTF-8 text, so its resources could be lost"
+        advice = "Save it as UTF-8 or restore it, or write with --force."
+        raise Failure(Finding(rules.UNSAFE_REGENERATION, message, at=Place(Source(path, "")), advice=advice)) from None
+    is_generated = headers.is_generated(text)
+    return OldFile(Source(path, text.replace("\r\n", "\n") if is_generated else text), is_generated)
+
+
+def _file_id(path: str) -> tuple[int, int] | None:
+    """The same for every spelling of one file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

@@ -1,0 +1,20 @@
+"""The grammar of what people write by hand, such as conditionals and `for`, from python-hcl2.
+
+It takes seconds for a megabyte and refuses some valid strings and comments, so it only sees the reader's skeletons.
+"""
+
+from functools import cache
+from typing import Any
+
+
+@cache
+def tree_of(skeleton: str) -> Any:
+    """python-hcl2's tree for the expression, or None if it is not one."""
+    import hcl2
+    from lark.exceptions import LarkError
+
+    try:
+        file = hcl2.parses_to_tree(f"it = {skeleton}\n")
+    except (LarkError, RecursionError):
+        return None
+    return next(file.find_data("attribute")).children[-1]

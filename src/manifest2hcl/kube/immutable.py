@@ -1,0 +1,132 @@
+"""The fields that the server refuses to change, in objects that serve traffic or hold data."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from manifest2hcl.core.expressions import expressions_in
+from manifest2hcl.core.model import Path, dig, same
+from manifest2hcl.kube.catalog import CRD, KindFacts
+from manifest2hcl.kube.defaults import Reach, with_defaults
+from manifest2hcl.kube.quantity import amount
+from manifest2hcl.kube.shapes import Shape
+
+
+class Frozen(NamedTuple):
+    # With dots. `spec.*` is every field of the spec but those in `apart_from`.
+    paths: str
+    # What replacing the object costs.
+    cost: str
+    apart_from: str = ""
+
+
+_PODS = "stops its pods until the new ones are ready"
+_BRIEFLY = "leaves the cluster without it for a moment"
+FROZEN = {
+    "CSIDriver.storage.k8s.io": Frozen("spec.attachRequired spec.volumeLifecycleModes", _BRIEFLY),
+    CRD: Frozen("spec.scope spec.names.kind", "deletes every object of its kind"),
+    "DaemonSet.apps": Frozen("spec.selector", _PODS),
+    "Deployment.apps": Frozen("spec.selector", _PODS),
+    "EndpointSlice.discovery.k8s.io": Frozen("addressType", "drops its endpoints for a moment"),
+    "IngressClass.networking.k8s.io": Frozen("spec.controller", "may make its controller drop its routes for a moment"),
+    "PersistentVolume": Frozen(
+        "spec.*",
+        "detaches it from its claim, and may delete its data",
+        "accessModes capacity claimRef mountOptions persistentVolumeReclaimPolicy storageClassName "
+        "volumeAttributesClassName",
+    ),
+    "PersistentVolumeClaim": Frozen(
+        "spec.*", "deletes its data, unless the volume is retained", "resources volumeAttributesClassName volumeName"
+    ),
+    "PriorityClass.scheduling.k8s.io": Frozen("value preemptionPolicy", _BRIEFLY),
+    "ReplicaSet.apps": Frozen("spec.selector", _PODS),
+    "ResourceClaimTemplate.resource.k8s.io": Frozen("spec", _BRIEFLY),
+    "ResourceQuota": Frozen("spec.scopes", _BRIEFLY),
+    "RuntimeClass.node.k8s.io": Frozen("handler", _BRIEFLY),
+    "Secret": Frozen("type", "loses the keys that others have added"),
+    "Service": Frozen("", "gives it new addresses, and a new load balancer if it has one"),
+    "StatefulSet.apps": Frozen(
+        "spec.selector spec.serviceName spec.podManagementPolicy spec.volumeClaimTemplates",
+        f"{_PODS}; its existing claims stay as they are, unless its retention policy deletes them",
+    ),
+    "StorageClass.storage.k8s.io": Frozen(
+        "provisioner parameters reclaimPolicy volumeBindingMode", f"{_BRIEFLY}; existing volumes stay as they are"
+    ),
+    "VolumeAttributesClass.storage.k8s.io": Frozen("driverName parameters", _BRIEFLY),
+}
+CUSTOM_COST = "deletes whatever its operator runs or stores for it"
+_STORAGE = ("spec", "resources", "requests", "storage")
+
+
+def frozen_changes(group_kind: str, old: dict[str, Any], new: dict[str, Any], facts: KindFacts) -> list[Path]:
+    """The fields that cannot go from `old` to `new`. What only Terraform knows is taken to stay."""
+    if facts.crd:
+        changes = partial(_transition_rules, shape=facts.shape, path=())
+    elif group_kind in FROZEN:
+        changes = partial(_changes, group_kind)
+    else:
+        return []
+    # Few edits touch such a field, so the defaults are worked out only then.
+    if not list(changes(old, new)):
+        return []
+    return list(changes(with_defaults(old, facts, Reach.ALL), with_defaults(new, facts, Reach.ALL)))
+
+
+def _changes(group_kind: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Path]:
+    frozen = FROZEN[group_kind]
+    paths: list[Path] = [tuple(path.split(".")) for path in frozen.paths.split()]
+    if paths == [("spec", "*")]:
+        fields = dict.fromkeys(key for body in (old, new) if isinstance(body.get("spec"), dict) for key in body["spec"])
+        paths = [("spec", field) for field in fields if field not in frozen.apart_from.split()]
+    if group_kind == "Service":
+        paths = list(_service_paths(old, new))
+    elif group_kind == "PersistentVolumeClaim":
+        paths += _claim_paths(old, new)
+    yield from (path for path in paths if _differs(dig(old, *path), dig(new, *path)))
+
+
+def _service_paths(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Path]:
+    types = [dig(body, "spec", "type") for body in (old, new)]
+    if "ExternalName" in types:
+        return
+    # An address that the input no longer names stays as it is. A headless Service has none to keep.
+    if dig(new, "spec", "clusterIP") or dig(old, "spec", "clusterIP") == "None":
+        yield ("spec", "clusterIP")
+    if dig(old, "spec", "ipFamilies") and dig(new, "spec", "ipFamilies"):
+        yield ("spec", "ipFamilies", 0)
+    if types == ["LoadBalancer"] * 2:
+        yield ("spec", "loadBalancerClass")
+        if dig(old, "spec", "healthCheckNodePort") and dig(new, "spec", "healthCheckNodePort"):
+            yield ("spec", "healthCheckNodePort")
+
+
+def _claim_paths(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Path]:
+    if dig(old, "spec", "volumeName") and dig(new, "spec", "volumeName"):
+        yield ("spec", "volumeName")
+    before, after = (amount(dig(body, *_STORAGE)) for body in (old, new))
+    if before and after and after < before:
+        yield _STORAGE
+
+
+def _differs(before: Any, after: Any) -> bool:
+    return not same(_content(before), _content(after)) and not any(expressions_in([before, after]))
+
+
+def _content(value: Any) -> Any:
+    """Without empty members, which the server does not tell from missing ones."""
+    if isinstance(value, dict):
+        return {key: inner for key, member in value.items() if (inner := _content(member)) is not None} or None
+    return [_content(element) for element in value] or None if isinstance(value, list) else value
+
+
+def _transition_rules(old: Any, new: Any, shape: Shape, path: Path) -> Iterator[Path]:
+    """A CRD freezes a field with the rule `self == oldSelf`, which counts only if both objects have it."""
+    if old is None or new is None or same(old, new):
+        return
+    checks = dig(shape.schema, "x-kubernetes-validations")
+    rules = [str(dig(check, "rule")).replace(" ", "").strip() for check in checks] if isinstance(checks, list) else []
+    if {"self==oldSelf", "oldSelf==self"}.intersection(rules) and _differs(old, new):
+        yield path
+    elif isinstance(old, dict) and isinstance(new, dict):
+        for field, inner in shape.fields.items():
+            yield from _transition_rules(old.get(field), new.get(field), inner, (*path, field))

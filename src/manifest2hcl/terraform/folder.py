@@ -1,0 +1,65 @@
+"""The other files of the module that the output goes into."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from manifest2hcl.core.model import Source
+from manifest2hcl.hcl.syntax import HclError, ReadBlock
+
+
+class Folder:
+    def __init__(self, neighbours: Sequence[Source] = (), find_caller: Callable[[], str | None] = lambda: None) -> None:
+        self._neighbours = neighbours
+        self._find_caller = find_caller
+
+    @cached_property
+    def caller(self) -> str | None:
+        """A file that calls the folder as a child module, if one is known."""
+        return self._find_caller()
+
+    @cached_property
+    def blocks(self) -> list[tuple[Source, ReadBlock]]:
+        return [(source, block) for source in self._neighbours for block in blocks_of(source)]
+
+    @cached_property
+    def declared(self) -> dict[tuple[str, ...], Source]:
+        """By header. What an override file holds only changes another block."""
+        return {block.header: source for source, block in self.blocks if not is_override(source.name)}
+
+    def provider(self, reference: str) -> ReadBlock | None:
+        """The configuration that `kubernetes` or `kubernetes.staging` refers to."""
+        name, _, alias = reference.partition(".")
+        configurations = (block for _, block in self.blocks if block.header == ("provider", name))
+        return next((block for block in configurations if block.attributes.get("alias", "") == alias), None)
+
+    def requires(self, name: str) -> bool:
+        """Whether its required_providers has an entry of this name."""
+        for _, block in self.blocks:
+            entries = block.values().get("required_providers", []) if block.type == "terraform" else []
+            if any(
+                isinstance(item, dict) and name in item
+                for item in (entries if isinstance(entries, list) else [entries])
+            ):
+                return True
+        return False
+
+
+def blocks_of(source: Source) -> Iterator[ReadBlock]:
+    """As far as the file can be read. Terraform itself reports a broken one."""
+    from manifest2hcl.hcl.json_syntax import json_blocks
+    from manifest2hcl.hcl.reader import read_blocks
+
+    with suppress(HclError, ValueError, RecursionError):
+        if source.name.endswith(".json"):
+            yield from (block for _, block in json_blocks(json.loads(source.text)))
+        else:
+            yield from read_blocks(source.text)
+
+
+def is_override(path: str) -> bool:
+    """Terraform merges a file of such a name into the others."""
+    stem = os.path.splitext(os.path.basename(path).removesuffix(".json"))[0]
+    return f"_{stem}".endswith("_override")

@@ -1,0 +1,69 @@
+"""Tell of edits that the server will refuse, with the way to make them."""
+
+from collections.abc import Iterator
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import dig, show_path
+from manifest2hcl.kube.catalog import CRD
+from manifest2hcl.kube.immutable import CUSTOM_COST, FROZEN, frozen_changes
+from manifest2hcl.terraform.resources import OldResource, Resource
+from manifest2hcl.terraform.workarounds.replacement import replace_trigger
+
+
+def check_edit(resource: Resource, old: OldResource, *, had_trigger: bool) -> Iterator[Finding]:
+    manifest = resource.manifest
+    if manifest.group_kind == CRD:
+        yield from _check_stored_version(resource, old)
+    if resource.replace_trigger is not None:
+        # A trigger that is new triggers nothing.
+        before = (
+            None if had_trigger or old.type is not resource.type else replace_trigger(manifest.group_kind, old.body)
+        )
+        if before not in (None, resource.replace_trigger):
+            yield _refused(resource, "it has changed, but the old output could not replace it yet", "creates it anew")
+        return
+    facts = resource.siblings.bundle.catalog.of(manifest)
+    if paths := frozen_changes(manifest.group_kind, old.body, manifest.body, facts):
+        cost = FROZEN[manifest.group_kind].cost if facts.built_in else CUSTOM_COST
+        problem = f"Kubernetes cannot change {' or '.join(map(show_path, paths))}"
+        yield _refused(resource, problem, cost)._replace(path=paths[0])
+
+
+def _refused(resource: Resource, problem: str, cost: str) -> Finding:
+    if resource.manifest.group_kind == CRD:
+        advice = f"Undo the edit, or give the new CRD another name. Replacing this one {cost}."
+        return Finding(rules.UNSAFE_REGENERATION, problem, resource.manifest, advice=advice)
+    advice = f"Undo the edit, or run: terraform apply -replace={resource.address}\nThat {cost}."
+    if resource.is_retained:
+        advice = f"Undo the edit. Terraform never deletes a retained object, so else use kubectl delete, which {cost}."
+    elif resource.type.replaces_by_itself(resource):
+        advice += " This resource type may plan that by itself."
+    elif resource.type.adopts_on_create:
+        advice += " Do not try a plain apply first: after a refused update, this resource type plans no change."
+    return Finding(rules.IMMUTABLE_FIELD, problem, resource.manifest, advice=advice)
+
+
+def _check_stored_version(crd: Resource, old: OldResource) -> Iterator[Finding]:
+    versions = [version for _, version in crd.manifest.elements("spec", "versions")]
+    old_versions = dig(old.body, "spec", "versions")
+    stored = [dig(item, "name") for item in old_versions if dig(item, "storage")] if type(old_versions) is list else []
+    dropped = [name for name in stored if name not in [version.get("name") for version in versions]]
+    if not dropped or not versions:
+        return
+    import json
+    import shlex
+
+    name = shlex.quote(crd.identity.name)
+    storage = [version.get("name") for version in versions if version.get("storage")]
+    patch = shlex.quote(json.dumps({"status": {"storedVersions": storage}}))
+    steps = [
+        f"convert and apply a CRD that has both {dropped[0]} and the new storage version",
+        f"kubectl get {name} --all-namespaces -o json | kubectl replace -f -",
+        f"kubectl patch crd {name} --subresource=status --type=merge -p {patch}",
+        "convert this input again",
+    ]
+    advice = "Migrate the stored objects first, since replacing the CRD would delete them all:"
+    advice += "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
+    message = f"it drops {dropped[0]}, in which objects are stored, so the server will refuse it"
+    yield Finding(rules.UNSAFE_REGENERATION, message, crd.manifest, ("spec", "versions"), advice=advice)

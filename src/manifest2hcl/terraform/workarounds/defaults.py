@@ -1,0 +1,63 @@
+"""Write out the server's defaults that could stick to the wrong place.
+
+On an update, kubernetes_manifest plans a field that the manifest has never had from the old state, by list position.
+"""
+
+from typing import Any
+
+from manifest2hcl.core.edits import apply_edits
+from manifest2hcl.core.expressions import Code, Expression
+from manifest2hcl.core.findings import Set
+from manifest2hcl.core.model import Path
+from manifest2hcl.hcl.calls import call, one_line
+from manifest2hcl.kube.defaults import LATEST, Reach, Undecided, missing_defaults
+from manifest2hcl.terraform.resources import Resource
+
+# Where a person would write them.
+_NEIGHBOURS: dict[str | int, str] = {"imagePullPolicy": "image", "serviceAccount": "serviceAccountName"}
+
+
+def write_defaults(resource: Resource, reach: Reach) -> list[Path]:
+    """Gives the parts whose defaults depend on a variable in a way that cannot be written out."""
+    manifest = resource.manifest
+    defaults, opaque = missing_defaults(manifest.body, resource.siblings.bundle.catalog.of(manifest), reach)
+    untouchable = [pattern for entry in resource.per_object for pattern in (*entry.keep, *entry.strip)]
+    edits = []
+    for path, value in defaults:
+        if untouchable and any(pattern.overlaps(path) for pattern in untouchable):
+            continue
+        if type(value) is Undecided:
+            # The provider takes a null for a value that is yet to come, unless what holds it is computed.
+            opaque += [path[:-1]] if _may_be_null(value) else []
+            value = _as_expression(value)
+        edits.append((path, Set(value, after=_NEIGHBOURS.get(path[-1]))))
+    apply_edits(manifest, edits)
+    return opaque
+
+
+def _may_be_null(value: Any) -> bool:
+    return _may_be_null(value.then) or _may_be_null(value.otherwise) if type(value) is Undecided else value is None
+
+
+def _as_expression(value: Any) -> Any:
+    if type(value) is not Undecided:
+        return value
+    branches = (_condition(value.subject, value.test), value.then, _as_expression(value.otherwise))
+    text = "{} ? {} : {}".format(*map(one_line, branches))
+    return Expression.of(Code(text, arguments=branches, skeleton="_0 ? _1 : _2"))
+
+
+def _condition(subject: Expression, test: str) -> Expression:
+    if test == "latest":
+        return call("can", call("regex", LATEST, subject))
+    if test == "*":
+        return _compared(call("try", call("length", subject), 0), ">", 0)
+    return _compared(subject, "==", test[1:])
+
+
+def _compared(left: Expression, operator: str, right: Any) -> Expression:
+    is_compound = left.code is not None and not left.code.function and " " in left.code
+    text = f"({one_line(left)})" if is_compound else one_line(left)
+    return Expression.of(
+        Code(f"{text} {operator} {one_line(right)}", arguments=(left, right), skeleton=f"_0 {operator} _1")
+    )
