@@ -8,7 +8,7 @@ import socket
 import ssl
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -65,13 +65,14 @@ class Cluster:
         self.processes.callback(process.wait)
         self.processes.callback(process.kill)
 
-    def start_controllers(self) -> None:
+    def start_controllers(self, names: Sequence[str] = ("*",)) -> None:
         self.spawn(
             "kube-controller-manager",
             f"--kubeconfig={self.kubeconfig}",
             f"--service-account-private-key-file={self.folder / 'accounts.key'}",
             "--leader-elect=false",
             "--secure-port=0",
+            f"--controllers={','.join(['serviceaccount', *names])}",
         )
         wait_until(lambda: self.get("serviceaccount/default"))
 
