@@ -230,14 +230,14 @@ fields:
   ServicePort.nodePort: {nodePort: 30080}
   ServiceReference.path: {path: /check}
   ServiceSpec.allocateLoadBalancerNodePorts: {type: LoadBalancer, allocateLoadBalancerNodePorts: false}
-  ServiceSpec.clusterIP: &headless {type: ClusterIP, clusterIP: None, clusterIPs: [None]}
+  ServiceSpec.clusterIP: &headless {type: ClusterIP, clusterIP: None, clusterIPs: [None], ipFamilyPolicy: null}
   ServiceSpec.clusterIPs: *headless
   ServiceSpec.externalIPs: {externalIPs: [192.0.2.1]}
   ServiceSpec.externalName: {type: ExternalName}
   ServiceSpec.externalTrafficPolicy: {type: LoadBalancer}
   ServiceSpec.healthCheckNodePort: {type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 30081}
-  ServiceSpec.ipFamilies: {ipFamilies: [IPv4]}
-  ServiceSpec.ipFamilyPolicy: {ipFamilyPolicy: PreferDualStack}
+  ServiceSpec.ipFamilies: {ipFamilies: [IPv4], ipFamilyPolicy: null}
+  ServiceSpec.ipFamilyPolicy: {ipFamilyPolicy: PreferDualStack, ipFamilies: null, clusterIPs: null}
   ServiceSpec.loadBalancerClass: {type: LoadBalancer}
   ServiceSpec.loadBalancerIP: {type: LoadBalancer, loadBalancerIP: 192.0.2.1}
   ServiceSpec.loadBalancerSourceRanges: {type: LoadBalancer, loadBalancerSourceRanges: [192.0.2.0/24]}

@@ -141,7 +141,7 @@ class _Walk(NamedTuple):
         self, field: str, cases: list[list[Any]], members: dict[str, Any], struct: _Struct, shape: Shape, whole: bool
     ) -> Any:
         for index, (sibling, test, value) in enumerate(cases[:-1]):
-            holds = _holds(test, members.get(sibling))
+            holds = passes_test(test, members.get(sibling))
             if holds is False:
                 continue
             if value == f"@{sibling}":
@@ -164,7 +164,7 @@ class _Walk(NamedTuple):
         return dict(sorted(members.items(), key=lambda member: member[0] != "type")) or None
 
 
-def _holds(test: str, value: Any) -> bool | None:
+def passes_test(test: str, value: Any) -> bool | None:
     """None if only Terraform can tell."""
     if type(value) is not Expression:
         if test == "latest":

@@ -12,6 +12,7 @@ from manifest2hcl.terraform.names import resource_names
 
 if TYPE_CHECKING:
     from manifest2hcl.terraform.types.base import ResourceType
+    from manifest2hcl.terraform.types.typed.draft import Draft
 
 _AUTOSCALERS = ("HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh")
 
@@ -70,6 +71,8 @@ class Resource:
     moves: tuple[Move, ...] = ()
     handed_over_from: tuple[str, ...] = ()
     has_import = False
+    # What a typed resource worked out to see whether the object fits.
+    draft: "Draft | None" = None
     _is_needed = False
 
     def __init__(self, manifest: Manifest, name: str, siblings: "Resources") -> None:

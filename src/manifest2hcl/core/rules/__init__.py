@@ -6,4 +6,5 @@ from manifest2hcl.core.rules.reading import *
 from manifest2hcl.core.rules.registry import RULES as RULES
 from manifest2hcl.core.rules.requests import *
 from manifest2hcl.core.rules.terraform import *
+from manifest2hcl.core.rules.typed import *
 from manifest2hcl.core.rules.validation import *

@@ -10,7 +10,7 @@ from manifest2hcl.core.expressions import Code, Expression
 from manifest2hcl.core.findings import Set
 from manifest2hcl.core.model import Path
 from manifest2hcl.hcl.calls import call, one_line
-from manifest2hcl.kube.defaults import LATEST, Reach, Undecided, missing_defaults
+from manifest2hcl.kube.defaults import LATEST, Reach, Undecided, missing_defaults, passes_test
 from manifest2hcl.terraform.resources import Resource
 
 # Where a person would write them.
@@ -33,6 +33,14 @@ def write_defaults(resource: Resource, reach: Reach) -> list[Path]:
         edits.append((path, Set(value, after=_NEIGHBOURS.get(path[-1]))))
     apply_edits(manifest, edits)
     return opaque
+
+
+def pull_policy_for(image: Any) -> Any:
+    """The server's default for this image. An expression if only Terraform can tell."""
+    is_latest = passes_test("latest", image)
+    if is_latest is None:
+        return _as_expression(Undecided(image, "latest", "Always", "IfNotPresent"))
+    return "Always" if is_latest else "IfNotPresent"
 
 
 def _may_be_null(value: Any) -> bool:

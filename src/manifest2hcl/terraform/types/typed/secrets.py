@@ -1,14 +1,15 @@
 """Secrets as kubernetes_secret_v1, the one resource of this provider that keeps values out of plans."""
 
 import binascii
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest, Path, dig, show_path
 from manifest2hcl.core.text import is_visible
+from manifest2hcl.hcl.calls import call, one_line
 from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.terraform.resources import Resource
 
@@ -40,6 +41,31 @@ def secret_body(resource: Resource) -> list[dict[str, Any] | Block]:
         {"data": text} if text else {},
         {"binary_data": binary} if binary else {},
     ]
+
+
+def read(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The Secret in a block, or in the values that a state holds for one."""
+    metadata = dig(values.get("metadata"), 0)
+    if type(metadata) is dict:
+        metadata = {key: metadata[key] for key in _METADATA if metadata.get(key)}
+        metadata.setdefault("namespace", "default")
+    fields = {key: values[key] for key in ("type", "immutable") if values.get(key)}
+    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, **fields}
+    text, binary = values.get("data") or {}, values.get("binary_data") or {}
+    if type(text) is not dict or type(binary) is not dict:
+        return secret | ({"stringData": text} if text else {}) | ({"data": binary} if binary else {})
+    data = {key: _encoded(value) for key, value in text.items()}
+    for key, value in binary.items():
+        plain = arguments_of(value, "base64encode")
+        data[key] = _encoded(plain[0]) if plain else value
+    return secret | {"data": data} if data else secret
+
+
+def _encoded(value: Any) -> str:
+    if type(value) is Expression:
+        return call("base64encode", value)
+    text = value if type(value) is str else one_line(value)
+    return binascii.b2a_base64(text.encode(), newline=False).decode()
 
 
 def _inexpressible(secret: Manifest) -> Path | None:

@@ -1,0 +1,22 @@
+"""Findings about typed resources. With the first two, the object takes the next type unless the rule is ignored."""
+
+from manifest2hcl.core.rules.registry import OFF, WARNING, rule
+
+TYPED_DIFFERENCE = rule(
+    "typed-difference",
+    (WARNING, OFF, OFF),
+    "A typed resource would store an object that means the same but is not equal, such as verbs in another order.",
+    "To have the typed resource all the same, convert with --ignore typed-difference.",
+)
+TYPED_WAIT = rule(
+    "typed-wait",
+    (WARNING, OFF, OFF),
+    "A typed resource waits for a controller although the settings do not ask it to, or cannot wait as they ask.",
+    "To have the typed resource all the same, convert with --ignore typed-wait.",
+)
+TYPED_EDIT = rule(
+    "typed-edit",
+    (WARNING, OFF, OFF),
+    "A typed resource cannot make this edit in place: it keeps the old value, or replaces the object.",
+    "Make that edit with kubectl first, or replace the object.",
+)

@@ -1,0 +1,182 @@
+"""Structs that need more than a default before they can be written. Each function leaves its input as it is."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from manifest2hcl.core.model import dig
+from manifest2hcl.terraform.types.typed.defaults import Members
+from manifest2hcl.terraform.types.typed.misfits import Misfit
+
+
+class Circumstances(NamedTuple):
+    # What the ServiceAccount of this name says about mounting its token. None if it says nothing, or is not at hand.
+    account_mounts_token: Callable[[Any], Any] = lambda _: None
+
+
+_JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
+_PERCENT_POLICY = {"type": "Percent", "value": 100, "periodSeconds": 15}
+_SCALE_UP = {
+    "stabilizationWindowSeconds": 0,
+    "policies": [{"type": "Pods", "value": 4, "periodSeconds": 15}, _PERCENT_POLICY],
+}
+# The window is the controller's default, which the server does not store. The provider would send 0.
+_SCALE_DOWN = {"stabilizationWindowSeconds": 300, "policies": [_PERCENT_POLICY]}
+_TARGET_FIELDS = {"Utilization": "averageUtilization", "AverageValue": "averageValue", "Value": "value"}
+
+
+def _mapping(members: Any, *path: str) -> Members:
+    value = dig(members, *path)
+    return value if type(value) is dict else {}
+
+
+def _elements(members: Members, key: str) -> list[Any]:
+    value = members.get(key)
+    return value if type(value) is list else []
+
+
+def _without(members: Members, *keys: str) -> Members:
+    return {key: value for key, value in members.items() if key not in keys}
+
+
+def _pod_spec(spec: Members, circumstances: Circumstances) -> Members:
+    if "serviceAccount" in spec:
+        # The server fills this old name of the field from the new one, and the other way round.
+        spec = {"serviceAccountName": spec["serviceAccount"]} | _without(spec, "serviceAccount")
+    if "automountServiceAccountToken" not in spec:
+        # The provider always sends a value, which would override the account's.
+        inherited = circumstances.account_mounts_token(spec.get("serviceAccountName", "default"))
+        if inherited not in (None, True):
+            spec = spec | {"automountServiceAccountToken": inherited}
+    if non_root := dig(spec, "securityContext", "runAsNonRoot"):
+        for key in ("initContainers", "containers"):
+            if containers := _elements(spec, key):
+                spec = spec | {key: [_inheriting(container, non_root) for container in containers]}
+    if dig(spec, "os", "name") == "windows":
+        raise Misfit("sends Linux settings, which the server refuses beside", "os", "name")
+    return spec
+
+
+def _inheriting(container: Any, non_root: Any) -> Any:
+    """With a security context of any kind, the provider sends runAsNonRoot, which would override the pod's."""
+    context = _mapping(container, "securityContext")
+    return container | {"securityContext": {"runAsNonRoot": non_root} | context} if context else container
+
+
+def _pod_template(template: Members, _: Circumstances) -> Members:
+    spec = _mapping(template, "spec")
+    account = spec.get("serviceAccountName") or "default"
+    for index, volume in enumerate(_elements(spec, "volumes")):
+        name = str(dig(volume, "name"))
+        is_token = f"{account}-token-" in name and re.search(rf"{re.escape(account)}-token-[a-z0-9]{{5}}", name)
+        if is_token or name.startswith("kube-api-access"):
+            raise Misfit("takes this volume for the server's own, by", "spec", "volumes", index, "name")
+    return template
+
+
+def _stateful_set_spec(spec: Members, _: Circumstances) -> Members:
+    claims = _elements(spec, "volumeClaimTemplates")
+    return spec | {"volumeClaimTemplates": list(map(_claim_template, claims))} if claims else spec
+
+
+def _claim_template(claim: Any) -> Any:
+    if type(claim) is not dict or type(claim.get("metadata")) is not dict:
+        return claim
+    # The server writes these three itself. The provider's default namespace would replace an imported StatefulSet.
+    return _without(claim, "apiVersion", "kind", "status") | {"metadata": {"namespace": ""} | claim["metadata"]}
+
+
+def _job(job: Members, _: Circumstances) -> Members:
+    """For a Job, a CronJob and its template."""
+    for holder in (("metadata", "labels"), ("spec", "template", "metadata", "labels")):
+        for key in _mapping(job, *holder):
+            if key in _JOB_LABELS:
+                raise Misfit("never reads back", *holder, key)
+    return job
+
+
+def _job_spec(spec: Members, _: Circumstances) -> Members:
+    if "completions" not in spec and spec.get("parallelism", 1) != 1:
+        raise Misfit("sends 1 in place of a missing", "completions")
+    if spec.get("completionMode", "NonIndexed") != "NonIndexed":
+        for key in ("backoffLimitPerIndex", "maxFailedIndexes"):
+            if key not in spec:
+                raise Misfit("sends 0 in place of a missing", key)
+    return spec
+
+
+def _service_spec(spec: Members, _: Circumstances) -> Members:
+    if "DualStack" in str(spec.get("ipFamilyPolicy")):
+        for key in ("clusterIPs", "ipFamilies"):
+            if len(_elements(spec, key)) == 1:
+                raise Misfit("cannot accept the second element that the server adds to", key)
+    if "sessionAffinityConfig" in spec and spec.get("sessionAffinity", "None") == "None":
+        return _without(spec, "sessionAffinityConfig")  # The server clears it.
+    return spec
+
+
+def _namespace(namespace: Members, _: Circumstances) -> Members:
+    is_usual = namespace.get("spec") in ({}, {"finalizers": ["kubernetes"]})
+    return _without(namespace, "spec") if is_usual else namespace
+
+
+def _limit(limit: Members, _: Circumstances) -> Members:
+    """The server completes these maps, and the provider would take that for a change."""
+    if limit.get("type") != "Container":
+        return limit
+    for key in ("min", "max", "default", "defaultRequest"):
+        if type(limit.get(key, {})) is not dict:
+            raise Misfit("cannot complete", key)
+    default = _mapping(limit, "max") | _mapping(limit, "default")
+    request = _mapping(limit, "min") | default | _mapping(limit, "defaultRequest")
+    return limit | {key: value for key, value in (("default", default), ("defaultRequest", request)) if value}
+
+
+def _autoscaler_spec(spec: Members, _: Circumstances) -> Members:
+    """The provider always sends a behavior, and takes what is missing from it for 0."""
+    behavior = spec.get("behavior", {})
+    for key, usual in (("scaleUp", _SCALE_UP), ("scaleDown", _SCALE_DOWN)):
+        if type(behavior) is dict and type(behavior.get(key, {})) is dict:
+            behavior = behavior | {key: usual | behavior.get(key, {})}
+    return spec | {"behavior": behavior}
+
+
+def _metric_target(target: Members, _: Circumstances) -> Members:
+    for key in target:
+        if key not in ("type", _TARGET_FIELDS.get(str(target.get("type")))):
+            raise Misfit("sends only the value that the type names, and not", key)
+    return target
+
+
+def _endpoint_slice(endpoints: Members, _: Circumstances) -> Members:
+    for index, port in enumerate(_elements(endpoints, "ports")):
+        if dig(port, "protocol") not in (None, "TCP"):
+            raise Misfit("never sends", "ports", index, "protocol")
+    return endpoints
+
+
+def _replication_controller(controller: Members, _: Circumstances) -> Members:
+    """The server takes a missing selector, and missing labels, from the template."""
+    labels = dig(controller, "spec", "template", "metadata", "labels")
+    if not labels:
+        return controller
+    metadata = {"labels": labels} | controller["metadata"]
+    return controller | {"metadata": metadata, "spec": {"selector": labels} | controller["spec"]}
+
+
+ADJUSTMENTS: dict[str, Callable[[Members, Circumstances], Members]] = {
+    "AutoscalerSpecV2": _autoscaler_spec,
+    "CronJob": _job,
+    "EndpointSlice": _endpoint_slice,
+    "Job": _job,
+    "JobSpec": _job_spec,
+    "JobTemplateSpec": _job,
+    "LimitRangeItem": _limit,
+    "MetricTarget": _metric_target,
+    "Namespace": _namespace,
+    "PodSpec": _pod_spec,
+    "PodTemplateSpec": _pod_template,
+    "ReplicationController": _replication_controller,
+    "ServiceSpec": _service_spec,
+    "StatefulSetSpec": _stateful_set_spec,
+}

@@ -1,0 +1,80 @@
+"""The parts of an object that others change, and that `ignore_changes` must therefore list."""
+
+from collections.abc import Iterator
+
+from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.model import Manifest, Path, dig
+from manifest2hcl.hcl.strings import quoted
+from manifest2hcl.kube.workloads import containers
+from manifest2hcl.settings.selectors import FieldPath
+from manifest2hcl.terraform.resources import Resource
+from manifest2hcl.terraform.types.typed.mapping import GROUP, BlockType, TypedKind
+from manifest2hcl.terraform.workarounds.computed import taken_over
+
+_OWNED = "A controller sets what ignore_changes lists."
+_ALTERED = "The provider would take what the server adds for a change, and replace the object at every apply."
+_FROZEN_PARTS: dict[str, Path] = {"Job": ("spec", "template"), "Pod": ("spec",)}
+
+
+def ignored_parts(resource: Resource, known: TypedKind) -> dict[Path, str | None]:
+    """Each with the comment that says why, unless the settings name it."""
+    manifest = resource.manifest
+    parts: dict[Path, str | None] = dict.fromkeys([*taken_over(resource), *_missing_bundles(manifest)], _OWNED)
+    # Nothing is lost by this, since a change to that part of the input replaces the object through its trigger.
+    part = _FROZEN_PARTS.get(manifest.kind)
+    if part and (
+        resource.is_imported_as(known.resource_type) or _is_altered(manifest) or was_ignored(resource, known, part)
+    ):
+        parts[part] = _ALTERED
+    return parts | {FieldPath.parse(path).steps: None for path in resource.given_computed_fields}
+
+
+def was_ignored(resource: Resource, known: TypedKind, path: Path) -> bool:
+    listed = dig(resource.previous.block.values(), "lifecycle", 0, "ignore_changes") if resource.previous else None
+    return type(listed) is list and reference_to(known.block, path) in listed
+
+
+def reference_to(block: BlockType, path: Path) -> Expression | None:
+    """How `ignore_changes` names the field. None if the resource does not have it."""
+    names: list[str] = []
+    steps = list(path)
+    while steps:
+        if steps[0] not in block.by_key and GROUP in block.by_key:
+            steps.insert(0, GROUP)
+        if not (argument := block.by_key.get(str(steps.pop(0)))):
+            return None
+        if not steps or argument.form not in "BL":
+            keys = "".join(f"[{step if type(step) is int else quoted(str(step))}]" for step in steps[:1])
+            return Expression.of(".".join([*names, argument.name + keys]))
+        index = steps.pop(0) if argument.form == "L" else 0
+        if type(index) is not int or "u" in argument.flags:
+            return Expression.of(".".join([*names, argument.name]))
+        names.append(f"{argument.name}[{index}]")
+        block = argument.block
+    return Expression.of(".".join(names)) if names else None
+
+
+def _missing_bundles(manifest: Manifest) -> Iterator[Path]:
+    """Something injects a bundle that the input leaves out, and the provider would clear it again."""
+    if manifest.group == "admissionregistration.k8s.io":
+        holders = [(*path, "clientConfig") for path, _ in manifest.elements("webhooks")]
+    else:
+        is_verified = manifest.kind == "APIService" and not manifest.get("spec", "insecureSkipTLSVerify")
+        holders = [("spec",)] if is_verified else []
+    yield from ((*holder, "caBundle") for holder in holders if manifest.get(*holder, "caBundle") is None)
+
+
+def _is_altered(pod: Manifest) -> bool:
+    """Whether the provider reads a bare Pod back as another than it sent, even from a plain server."""
+    if pod.kind != "Pod":
+        return False
+    for container in containers(pod):
+        requests, limits = (pod.mapping(*container, "resources", key) for key in ("requests", "limits"))
+        if requests and not limits.keys() <= requests.keys():
+            return True
+        if pod.get("spec", "hostNetwork") and pod.get(*container, "ports"):
+            return True
+    keys = [str(item.get("key")) for _, item in pod.elements("spec", "tolerations")]
+    names = [str(item.get("name")) for _, item in pod.elements("spec", "volumes")]
+    is_token = any(name.startswith("kube-api-access") or "-token-" in name for name in names)
+    return is_token or any(key.startswith("node.kubernetes.io/") for key in keys)

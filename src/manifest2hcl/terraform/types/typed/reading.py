@@ -1,0 +1,182 @@
+"""The object that the arguments of a typed resource stand for.
+
+`values` has the form of a resource's values in a state: each nested block is in a list, under its type.
+"""
+
+import binascii
+import re
+from typing import Any
+
+from manifest2hcl.core.expressions import Expression, arguments_of
+from manifest2hcl.core.model import dig, same
+from manifest2hcl.hcl.calls import call
+from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, Members, value_of
+from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
+from manifest2hcl.terraform.types.typed.misfits import NOTHING_IF_EMPTY, ZERO_IS_UNSET
+
+# What the provider sends for an argument that is left out, where the server would choose otherwise or refuse.
+_PROVIDER_DEFAULTS: dict[str, Members] = {
+    "HTTPIngressPath": {"pathType": "ImplementationSpecific"},
+    "JobSpec": {"completions": 1},
+    "SeccompProfile": {"type": "Unconfined"},
+    "StatefulSetSpec": {"revisionHistoryLimit": 0},
+    "StorageClass": {"allowVolumeExpansion": True},
+    "Subject": {"namespace": "default"},
+    "TopologySpreadConstraint": {"maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule"},
+}
+# A state holds these whether or not anyone wrote them, and each means the same as no value.
+_IMPLIED = {
+    "allowPrivilegeEscalation": True,
+    "divisor": "1",
+    "enableServiceLinks": True,
+    "immutable": False,
+    "manualSelector": False,
+    "mountPropagation": "None",
+    "optional": False,
+    "privileged": False,
+    "readOnlyRootFilesystem": False,
+    "shareProcessNamespace": False,
+}
+# Other tools ask for these, although the server has a default.
+_KEPT = ("NetworkPolicySpec.podSelector", "RoleRef.apiGroup", "CSIDriver.spec")
+
+
+def as_written(known: TypedKind, values: Members) -> Members:
+    """The object, with all that was written only for the provider's sake."""
+    metadata = dig(values, "metadata", 0)
+    # A state or a plan lists every argument, set or not.
+    is_state = "id" in values or (type(metadata) is dict and None in metadata.values())
+    members: Members = _members(known.block, values, is_state)
+    return {"apiVersion": known.api_version, "kind": known.kind} | members
+
+
+def lean(known: TypedKind, body: Members) -> Members:
+    """Without the fields that hold what the server would put there."""
+    members: Members = _lean(known.block, body)
+    return members
+
+
+def as_meant(known: TypedKind, values: Members) -> Members:
+    """The object as one would write it in YAML."""
+    body = lean(known, as_written(known, values))
+    if type(body.get("metadata")) is dict and "namespace" in known.block.by_key["metadata"].block.by_key:
+        body["metadata"].setdefault("namespace", "default")
+    job = body.get("spec") if known.kind == "Job" else dig(body, "spec", "jobTemplate", "spec")
+    if type(pod := dig(job, "template", "spec")) is dict:
+        pod.setdefault("restartPolicy", "Never")  # The provider's default in a Job.
+    return body
+
+
+def _members(block: BlockType, values: Any, is_state: bool) -> Any:
+    if type(values) is not dict:
+        return {} if values is None else values
+    members: Members = {}
+    for name, argument in block.by_name.items():
+        value = values.get(name)
+        if value is None or value == [] or (is_state and _is_unset(argument, value, values)):
+            continue
+        if argument.form not in "BL":
+            members[argument.key] = _value(argument, value)
+        elif type(value) is not list:
+            members[argument.key] = value
+        elif argument.form == "L":
+            members[argument.key] = [_members(argument.block, element, is_state) for element in value]
+        elif argument.key == GROUP and type(value[0]) is dict:
+            members |= _members(argument.block, value[0], is_state)
+        else:
+            members[argument.key] = _members(argument.block, value[0], is_state)
+    if not is_state:
+        members |= {key: value for key, value in _provider_defaults(block, members).items() if key not in members}
+    return members
+
+
+def _provider_defaults(block: BlockType, members: Members) -> Members:
+    """Without those that the server would arrive at too."""
+    if block.struct == "JobSpec" and members.get("parallelism", 1) == 1:
+        return {}
+    if block.struct == "Subject" and members.get("kind") != "ServiceAccount":
+        return {}
+    return _PROVIDER_DEFAULTS.get(block.struct, {})
+
+
+def _is_unset(argument: Argument, value: Any, values: Members) -> bool:
+    if value == "" or value == {} or same(_IMPLIED.get(argument.key), value):
+        return True
+    if argument.field in ("JobSpec.backoffLimitPerIndex", "JobSpec.maxFailedIndexes"):
+        return values.get("completion_mode") != "Indexed"
+    if argument.field == "ServiceSpec.allocateLoadBalancerNodePorts":
+        return values.get("type") != "LoadBalancer"
+    if argument.field == "StatefulSetSpec.revisionHistoryLimit":
+        return False
+    return not value and ("?" in argument.flags or argument.field in ZERO_IS_UNSET)
+
+
+def _value(argument: Argument, value: Any) -> Any:
+    if type(value) is Expression:
+        if argument.form == "x":
+            return (arguments_of(value, "base64decode") or [call("base64encode", value)])[0]
+        if argument.form == "o":
+            return (arguments_of(value, "format") or [call("parseint", value, 8)])[-1]
+        return value
+    if argument.form in "np" and type(value) is str and re.fullmatch(r"-?\d{1,19}", value, re.ASCII):
+        return int(value)
+    if argument.form == "o" and re.fullmatch(r"[0-7]{1,6}", str(value)):
+        return int(str(value), 8)
+    if argument.form == "x" and type(value) is str:
+        return binascii.b2a_base64(value.encode(), newline=False).decode()
+    if argument.form == "b" and value in ("true", "false"):
+        return value == "true"
+    if argument.form == "m" and type(value) is dict:
+        return {key: _text(member) for key, member in value.items() if member is not None}
+    if argument.form == "l" and type(value) is list and argument.key != "supplementalGroups":
+        is_codes = argument.field == "PodFailurePolicyOnExitCodesRequirement.values"
+        return value if is_codes else ["" if element is None else _text(element) for element in value]
+    return _text(value) if argument.form == "s" else value
+
+
+def _text(value: Any) -> Any:
+    """Terraform turns a number or a boolean into text where text is wanted."""
+    return str(value).lower() if type(value) in (bool, int, float) else value
+
+
+def _lean(block: BlockType, members: Any) -> Any:
+    if type(members) is not dict:
+        return members
+    kept = dict(members)
+    for key, value in members.items():
+        argument = block.by_key.get(key)
+        if argument and argument.form == "B":
+            kept[key] = _lean(argument.block, value)
+        elif argument and argument.form == "L" and type(value) is list:
+            kept[key] = [_lean(argument.block, element) for element in value]
+    if block.struct == "PodSpec":
+        _settle_non_root(kept)
+    if block.struct == "StatefulSetUpdateStrategy":
+        return {} if kept == {"type": "RollingUpdate", "rollingUpdate": {}} else kept
+    for key in list(kept):
+        if key in block.by_key and _is_usual(block.by_key[key], kept, block):
+            del kept[key]
+    return kept
+
+
+def _is_usual(argument: Argument, members: Members, block: BlockType) -> bool:
+    value = members[argument.key]
+    if argument.field in _KEPT:
+        return False
+    if (value == "" and "?" in argument.flags) or (value == {} and argument.field in NOTHING_IF_EMPTY):
+        return True
+    others = {key: member for key, member in members.items() if key != argument.key}
+    default = ALWAYS_WRITTEN.get(block.struct, {}).get(argument.key)
+    if default is None and argument.key != "replicas":
+        default = WRITTEN_ONCE_REMOVED.get(argument.field)
+    return default is not None and same(value_of(default, others), value)
+
+
+def _settle_non_root(spec: Members) -> None:
+    """A container's security context always overrides the pod's runAsNonRoot. Say so only where they differ."""
+    inherited = dig(spec, "securityContext", "runAsNonRoot") or False
+    for key in ("initContainers", "containers"):
+        for container in spec[key] if type(spec.get(key)) is list else ():
+            context = dig(container, "securityContext")
+            if type(context) is dict and context.setdefault("runAsNonRoot", False) == inherited:
+                del context["runAsNonRoot"]

@@ -1,0 +1,176 @@
+"""An object as the arguments and blocks of its typed resource."""
+
+import binascii
+from functools import lru_cache
+from typing import Any
+
+from manifest2hcl.core.expressions import Expression, arguments_of
+from manifest2hcl.core.model import dig
+from manifest2hcl.hcl.calls import call
+from manifest2hcl.hcl.writer import Block, Body
+from manifest2hcl.terraform.types.typed import misfits
+from manifest2hcl.terraform.types.typed.adjustments import ADJUSTMENTS, Circumstances
+from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, Members, value_of
+from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType
+from manifest2hcl.terraform.types.typed.misfits import Misfit
+
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "s": (str,),
+    "x": (str,),
+    "n": (int,),
+    "o": (int,),
+    "b": (bool,),
+    "p": (int, str),
+    "l": (list,),
+    "m": (dict,),
+}
+# The resource's type says these.
+_HEADER = ("apiVersion", "kind")
+# Other structs are written as they are.
+_INCOMPLETE = {*ADJUSTMENTS, *ALWAYS_WRITTEN, *misfits.SENT_UNASKED, "PersistentVolumeSpec"}
+
+
+def completed(block: BlockType, members: Members, circumstances: Circumstances) -> Members:
+    """The fields of one struct as they are written. Its own structs are left as they are."""
+    if adjust := ADJUSTMENTS.get(block.struct):
+        members = adjust(members, circumstances)
+    if defaults := ALWAYS_WRITTEN.get(block.struct):
+        missing = [key for key in defaults if key not in members and key in block.by_key]
+        members = members | {key: value for key in missing if (value := value_of(defaults[key], members)) is not None}
+    if GROUP in block.by_key:
+        grouped = {key: value for key, value in members.items() if key in block.by_key[GROUP].block.by_key}
+        members = {key: value for key, value in members.items() if key not in grouped} | {GROUP: grouped}
+    return members
+
+
+class Writing:
+    def __init__(self, circumstances: Circumstances) -> None:
+        self.circumstances = circumstances
+        self.needs_version_3 = False
+        # Where the stored object would differ from kubectl's, but mean the same.
+        self.differences: list[Misfit] = []
+        self._path: list[str | int] = []
+
+    def resource_body(self, block: BlockType, members: Members) -> Body:
+        """Raises Misfit."""
+        try:
+            attributes, metadata, *blocks = self._body(block, members)
+        except Misfit as misfit:
+            raise Misfit(misfit.problem, *self._here(), *misfit.path) from None
+        return [metadata, attributes, *blocks]
+
+    def _body(self, block: BlockType, members: Any) -> Body:
+        if type(members) is not dict:
+            raise Misfit("needs a block, written out, for")
+        if block.struct in _INCOMPLETE:
+            self._note_stand_ins(block.struct, members)
+            members = completed(block, members, self.circumstances)
+        attributes: dict[str, Any] = {}
+        body: Body = [attributes]
+        for argument, plain_type in _arguments(block, tuple(members)):
+            value = members[argument.key]
+            if type(value) is plain_type and value:
+                attributes[argument.name] = value
+                continue
+            self._path.append(argument.key)
+            if argument.form == "B":
+                self._add_block(body, argument, value)
+            elif argument.form == "L":
+                self._add_blocks(body, argument, value)
+            else:
+                attributes[argument.name] = self._attribute(argument, value)
+            self._path.pop()
+        return body
+
+    def _add_block(self, body: Body, argument: Argument, value: Any) -> None:
+        inner = self._body(argument.block, value)
+        is_empty = not any(inner)
+        if is_empty and argument.field in misfits.LOST_IF_EMPTY:
+            self._differ("cannot hold an empty")
+        elif not (is_empty and argument.field in misfits.NOTHING_IF_EMPTY):
+            body.append(Block(argument.name, (), inner))
+
+    def _add_blocks(self, body: Body, argument: Argument, elements: Any) -> None:
+        if type(elements) is not list:
+            raise Misfit("needs blocks, written out, for")
+        if len(elements) > 1 and "1" in argument.flags:
+            raise Misfit("holds only one element of")
+        block_type = argument.block
+        for index, element in enumerate(elements):
+            self._path.append(index)
+            body.append(Block(argument.name, (), self._body(block_type, element)))
+            self._path.pop()
+        self._check_order(argument, elements)
+
+    def _attribute(self, argument: Argument, value: Any) -> Any:
+        self.needs_version_3 |= "+" in argument.flags
+        if type(value) is not Expression:
+            if not _is_accepted(argument, value):
+                raise Misfit("cannot hold the value of")
+            self._check_order(argument, value)
+        if argument.form == "o":
+            return call("format", "0%o", value) if type(value) is Expression else f"0{value:o}"
+        return _decoded(value) if argument.form == "x" else value
+
+    def _check_order(self, argument: Argument, elements: Any) -> None:
+        if "u" in argument.flags and len(elements) > 1 and not misfits.is_in_set_order(elements, argument.field):
+            self._differ("changes the order of")
+
+    def _note_stand_ins(self, struct: str, members: Members) -> None:
+        for path in misfits.SENT_UNASKED.get(struct, ()):
+            if dig(members, *path) is None:
+                self._differ("stores the usual value in place of a missing", *path)
+
+    def _differ(self, problem: str, *path: str) -> None:
+        self.differences.append(Misfit(problem, *self._here(), *path))
+
+    def _here(self) -> list[str | int]:
+        return [step for step in self._path if step != GROUP]
+
+
+# Objects are much alike, so few sets of keys turn up.
+@lru_cache(maxsize=4096)
+def _arguments(block: BlockType, keys: tuple[str, ...]) -> list[tuple[Argument, type | None]]:
+    """The arguments for these fields in order, each with the type of a value that can be written as it is."""
+    is_root = "metadata" in block.by_key
+    for key in keys:
+        if key not in block.by_key and not (is_root and key in _HEADER):
+            raise Misfit("has no argument for", key)
+    required = [key for key, argument in block.by_key.items() if "!" in argument.flags]
+    for key in (*required, *misfits.NEEDED.get(block.struct, ())):
+        if key not in keys:
+            raise Misfit("cannot do without", key)
+    return [(argument, _plain_type(argument)) for key, argument in block.by_key.items() if key in keys]
+
+
+def _plain_type(argument: Argument) -> type | None:
+    is_special = argument.field in misfits.ACCEPTS or {*argument.flags} & {"u", "+"}
+    return None if is_special or argument.form in "BLox" else _PYTHON_TYPES[argument.form][0]
+
+
+def _is_accepted(argument: Argument, value: Any) -> bool:
+    if type(value) not in _PYTHON_TYPES[argument.form]:
+        return False
+    if value == "" and "?" not in argument.flags:
+        return argument.field in misfits.EMPTY_TEXT_IS_SENT
+    if value == 0 and argument.field in misfits.ZERO_IS_UNSET:
+        return False
+    accepts = misfits.ACCEPTS.get(argument.field)
+    elements = value if argument.form == "l" else [value]
+    return not accepts or all(type(element) is Expression or accepts(element) for element in elements)
+
+
+def _decoded(encoded: str) -> str:
+    """The provider takes bytes as the text that they spell."""
+    import unicodedata
+
+    if type(encoded) is Expression:
+        [text] = arguments_of(encoded, "base64encode") or [call("base64decode", encoded)]
+        return str(text) if type(text) is not Expression else text
+    try:
+        text = binascii.a2b_base64(encoded, strict_mode=True).decode()
+    except ValueError:
+        raise Misfit("holds only text in") from None
+    if not unicodedata.is_normalized("NFC", text):
+        raise Misfit("holds only text in Unicode NFC in")
+    return str(text)
