@@ -1,14 +1,16 @@
 """The set of objects that the passes work on, and how an edit changes it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
-from manifest2hcl.core.findings import REMOVE, Edit, Finding
-from manifest2hcl.core.model import Identity, Manifest, Path, group_of
+from manifest2hcl.core.findings import REMOVE, Edit, Finding, Set
+from manifest2hcl.core.model import Identity, Manifest, Path, group_of, show_path
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.settings.model import ObjectSettings, Settings
-from manifest2hcl.settings.selectors import Selector
+from manifest2hcl.settings.selectors import Selector, is_glob
 
 
 class OutsideEntry(NamedTuple):
@@ -32,6 +34,10 @@ class Bundle:
         self.outside_entries: list[OutsideEntry] = []
         # Objects of the input that will not be emitted, each with the finding that says why.
         self.left_out: dict[Manifest, Finding] = {}
+        # Each field that --set or one of its kin has set, with the value that it had in the normalised input.
+        self.replaced: dict[tuple[Manifest, Path], Any] = {}
+        # Where --set has put literals that are yet to be normalised.
+        self.assigned: dict[Manifest, set[Path]] = {}
 
     def __iter__(self) -> Iterator[Manifest]:
         return iter(self.manifests)
@@ -57,21 +63,50 @@ class Bundle:
     def matches(self, selector: Selector | None, manifest: Manifest) -> bool:
         if selector is None:
             return True
-        return selector.matches(manifest.api_version, manifest.kind, self.namespace_of(manifest), manifest.name)
+        given = manifest.as_given
+        return selector.matches(given.api_version, given.kind, self.namespace_of(given), given.name)
 
     def matching(self, selector: Selector) -> list[Manifest]:
-        return [manifest for manifest in self if self.matches(selector, manifest)]
+        candidates = self.manifests if is_glob(selector.name) else self._by_name.get(selector.name, [])
+        return [item for item in candidates if item not in self.left_out and self.matches(selector, item)]
+
+    def named(self, name: str) -> list[Manifest]:
+        """The objects that have this name in the input, whether or not they have been left out."""
+        return self._by_name.get(str(name), [])
 
     def settings_for(self, manifest: Manifest) -> Sequence[ObjectSettings]:
         entries = self.settings.per_object
-        return entries if len(entries) == 1 else [entry for entry in entries if self.matches(entry.select, manifest)]
+        return entries if len(entries) == 1 else self._settings_by_object.get(manifest, entries[:1])
 
     def selected_by(self, entry: ObjectSettings) -> list[Manifest]:
-        return [manifest for manifest in self if self.matches(entry.select, manifest)]
+        return self.matching(entry.select) if entry.select else self.manifests
+
+    def override(self, manifest: Manifest, path: Path, value: Any) -> Finding:
+        """The finding that sets a field of a normalised object on request."""
+        self.replaced.setdefault((manifest, path), manifest.get(*path))
+        if path[0] == "metadata":
+            manifest.keep_given_metadata()
+        return Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} is set", manifest, path, Set(value))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Manifest]]:
+        by_name: dict[str, list[Manifest]] = {}
+        for manifest in [*self, *self.left_out]:
+            by_name.setdefault(str(manifest.as_given.name), []).append(manifest)
+        return by_name
+
+    @cached_property
+    def _settings_by_object(self) -> dict[Manifest, list[ObjectSettings]]:
+        by_object: dict[Manifest, list[ObjectSettings]] = {}
+        for entry in self.settings.per_object:
+            for manifest in self.selected_by(entry):
+                by_object.setdefault(manifest, []).append(entry)
+        return by_object
 
     def apply(self, findings: Sequence[Finding]) -> list[Finding]:
         """Make the edits of one pass. Gives the findings back, each tied to where its value was written."""
         tied = [_tied(finding) for finding in findings]
+        already_left_out = len(self.left_out)
         edits: dict[Manifest, list[tuple[Path, Edit]]] = {}
         for finding in tied:
             if finding.manifest and finding.edit is REMOVE and not finding.path:
@@ -80,7 +115,7 @@ class Bundle:
                 edits.setdefault(finding.manifest, []).extend(finding.edits)
         for manifest, own in edits.items():
             apply_edits(manifest, own)
-        if self.left_out:
+        if len(self.left_out) > already_left_out:
             self.manifests = [manifest for manifest in self if manifest not in self.left_out]
         return tied
 

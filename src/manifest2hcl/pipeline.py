@@ -6,7 +6,7 @@ from typing import NamedTuple
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place, all_or_none, raise_on_errors
-from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.core.model import Manifest, Path, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter, Pieces
 from manifest2hcl.kube.catalog import Catalog
@@ -29,6 +29,8 @@ class Inputs(NamedTuple):
     problems: Sequence[Finding] = ()
     # Each file, folder or URL that the user named, with the sources that it stands for.
     named: Sequence[tuple[str, Sequence[Source]]] = ()
+    # `manifests` with a second rendering of each chart, if that differs from the first.
+    rendered_again: Sequence[Source] = ()
 
 
 class Destination(NamedTuple):
@@ -114,12 +116,22 @@ def _normalise(conversion: Conversion, processes: int) -> _Normalised:
         if settings.target is Target.RESOURCES and finding.is_loss:
             losses.append(finding)
             return None
+        if finding.rule is rules.REQUESTED_CHANGE and losses:
+            losses.append(finding)
         return finding
 
     findings += run_passes(bundle, weigh, is_quick=True)
+    if settings.assignments:
+        findings, losses = _without_overridden(findings), _without_overridden(losses)
+    losses = [finding for finding in losses if finding.is_loss]
     raise_on_errors(findings)
     if not bundle.manifests and not bundle.outside_entries:
         raise Failure(*findings, Finding(rules.NO_OBJECTS, "no object is left to convert"))
+    if inputs.rendered_again:
+        from manifest2hcl.passes.validate.randomness import find_random_values
+
+        again = inputs._replace(manifests=inputs.rendered_again, rendered_again=(), named=())
+        findings += find_random_values(bundle, _normalise(Conversion(again, settings), processes).bundle)
     return _Normalised(bundle, findings, losses)
 
 
@@ -148,7 +160,7 @@ def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
 
 def run_passes(bundle: Bundle, weigh: Callable[[Finding], Finding | None], *, is_quick: bool = False) -> list[Finding]:
     """Apply the findings as `weigh` gives them back, and return them."""
-    passes = passes_for(bundle.settings.target)
+    passes = passes_for(bundle.settings)
     if not is_quick:
         from manifest2hcl.passes.validate.consistency import check_consistency
 
@@ -163,9 +175,19 @@ def _is_kept(bundle: Bundle, finding: Finding) -> bool:
     """Whether a `keep` path of the settings vetoes one of the edits, and so all of them."""
     if not (finding.edit and finding.path and finding.manifest) or finding.rule is rules.REQUESTED_CHANGE:
         return False
-    return any(
-        pattern.overlaps(path) and bundle.matches(entry.select, finding.manifest)
-        for entry in bundle.settings.per_object
-        for pattern in entry.keep
-        for path, _ in finding.edits
-    )
+    patterns = (pattern for entry in bundle.settings_for(finding.manifest) for pattern in entry.keep)
+    return any(pattern.overlaps(path) for pattern in patterns for path, _ in finding.edits)
+
+
+def _without_overridden(findings: list[Finding]) -> list[Finding]:
+    """What was found in a value no longer holds once --set has replaced that value."""
+    replaced: set[tuple[Manifest | None, Path]] = set()
+    kept = []
+    for finding in reversed(findings):
+        holders = ((finding.manifest, finding.path[:end]) for end in range(1, len(finding.path) + 1))
+        if finding.rule is rules.REQUESTED_CHANGE:
+            replaced.add((finding.manifest, finding.path))
+        elif not replaced.isdisjoint(holders):
+            continue
+        kept.append(finding)
+    return kept[::-1]

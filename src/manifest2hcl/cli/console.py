@@ -42,6 +42,9 @@ class Console:
     def out(self, document: str) -> None:
         self.out_bytes([document.encode()])
 
+    def out_lines(self, lines: Iterable[str]) -> None:
+        self.out_bytes(f"{line}\n".encode() for line in lines)
+
     def out_bytes(self, pieces: Iterable[bytes]) -> None:
         try:
             # Our own buffer, since PYTHONUNBUFFERED would allow partial writes.
@@ -66,8 +69,7 @@ class Console:
             from manifest2hcl.report.diff import unified_diff
 
             for path, old, new in changes:
-                lines = unified_diff(decode(path, old or b""), decode(path, new or b""))
-                self.out("".join(f"{line}\n" for line in lines))
+                self.out_lines(unified_diff(decode(path, old or b""), decode(path, new or b"")))
         if check or diff:
             self.say(f"would {'remove' if new is None else 'write'} {text.printable(path)}" for path, _, new in changes)
         else:

@@ -9,6 +9,7 @@ from manifest2hcl.commands.convert import plan
 from manifest2hcl.commands.job import Job
 from manifest2hcl.core import parallel
 from manifest2hcl.settings.model import settings_from
+from manifest2hcl.settings.renders import renders_from
 
 
 def _groups() -> dict[str, list[click.Option]]:
@@ -52,7 +53,7 @@ def command(
     \b
     Examples:
       manifest2hcl convert crds/ -o crds.tf
-      helm template shop ./chart | manifest2hcl convert -n shop
+      manifest2hcl convert --helm ./chart -n shop --set 'Deployment/web:spec.replicas=${var.replicas}'
       kubectl get deploy,svc -n shop -o yaml | manifest2hcl convert --import
     """
     output = None if output == "-" else output
@@ -62,9 +63,13 @@ def command(
         raise click.UsageError("--split needs --out-dir.")
     if (check or diff) and not (output or out_dir):
         raise click.UsageError("--check and --diff need --output or --out-dir to compare with.")
-    inputs = [*files, *paths] or ([] if patches else ["-"])
+    try:
+        renders = renders_from([settings])
+    except ValueError as error:
+        raise click.UsageError(f"{error}.") from None
+    inputs = [*files, *paths] or ([] if patches or any(renders) else ["-"])
     with console.progress("Converting"):
-        job = Job(settings_from(settings), inputs, patches, crds, output, out_dir)
+        job = Job(settings_from(settings), inputs, patches, crds, output, out_dir, renders=renders)
         planned = plan(job, console.read_stdin, parallel.available_processes())
     console.notify(planned.findings)
     console.out_bytes(planned.stdout)

@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -42,17 +43,16 @@ def command(
     with console.progress("Checking"):
         sources, crds, settings, roles, problems = gather(request, found, console.read_stdin)
         findings = [*problems, *linting.lint(sources, crds, settings, parallel.available_processes(), roles)]
-        report = _report(findings, output_format, console)
-    console.out(report and f"{report}\n")
+    console.out_lines(_report(findings, output_format, console))
     if problems or any(finding.rule in linting.UNPARSED for finding in findings):
         return cli.FAILED
     threshold = Level.WARNING if strict or (found and dig(found.values, "lint", "strict")) else Level.ERROR
     return cli.CHANGES_OR_ERRORS if any(finding.lint_level >= threshold for finding in findings) else cli.OK
 
 
-def _report(findings: list[Finding], output_format: str, console: Console) -> str:
+def _report(findings: list[Finding], output_format: str, console: Console) -> Iterable[str]:
     if output_format == "text":
-        return "\n".join(lint_report(findings, console.painter(sys.stdout)))
+        return lint_report(findings, console.painter(sys.stdout))
     from manifest2hcl.report import machine
 
-    return machine.WRITERS[output_format](findings)
+    return filter(None, [machine.WRITERS[output_format](findings)])

@@ -21,8 +21,16 @@ def load_inputs(job: Job, read_stdin: ReadStdin) -> tuple[pipeline.Inputs, Loade
     patches = loader.load(job.patches)
     manifests = loader.load(job.inputs, {os.path.realpath(patch.name) for patch in patches})
     crds = loader.load(job.crds)
-    inputs = pipeline.Inputs(list(manifests), list(patches), list(crds), loader.findings, named=loader.named)
-    return inputs, manifests | patches
+    rendered, again = loader.render()
+    inputs = pipeline.Inputs(
+        [*manifests, *rendered],
+        list(patches),
+        list(crds),
+        loader.findings,
+        loader.named,
+        again and [*manifests, *again],
+    )
+    return inputs, manifests | rendered | patches
 
 
 class _Loader:
@@ -45,6 +53,25 @@ class _Loader:
             sources = [by_real_path[real] for real in files if real in by_real_path]
             self.named.append((path if os.path.isdir(path) or not sources else sources[0].name, sources))
         return loaded
+
+    def render(self) -> tuple[Loaded, list[Source]]:
+        """Also gives all the sources as a second run made them, if a chart's differ."""
+        if not any(self.job.renders):
+            return {}, []
+        from manifest2hcl.sources import render
+
+        loaded: Loaded = {}
+        for folder in self.job.renders.kustomizations:
+            source = render.build_kustomization(folder)
+            loaded[source] = "kustomization.yaml"
+            self.named.append((source.name, [source]))
+        again = list(loaded)
+        for chart in self.job.renders.charts:
+            name, first, second = render.render_chart(chart, self.job.settings)
+            loaded |= {source: template for template, source in first.items()}
+            again += second.values()
+            self.named.append((name, list(first.values())))
+        return loaded, again if [source.text for source in again] != [source.text for source in loaded] else []
 
     def _kustomized_files(self, kustomization: str) -> list[str]:
         from manifest2hcl.sources.kustomizations import listed_files

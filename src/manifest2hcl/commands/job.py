@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from manifest2hcl.settings.model import Settings
+from manifest2hcl.settings.renders import Renders
 
 
 class Job(NamedTuple):
@@ -18,6 +19,7 @@ class Job(NamedTuple):
     # Set by `sync`: its name, and the settings file.
     name: str | None = None
     settings_file: str | None = None
+    renders: Renders = Renders()
 
     @property
     def folder(self) -> str:

@@ -9,6 +9,7 @@ from manifest2hcl.core.findings import Failure, Finding, Level, Place
 from manifest2hcl.core.model import Path, dig
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.settings.model import Settings, settings_from
+from manifest2hcl.settings.renders import Renders, renders_from
 from manifest2hcl.sources.find import is_url
 from manifest2hcl.sources.load import load
 
@@ -42,7 +43,31 @@ class Config:
         return path if is_url(path) else os.path.normpath(os.path.join(self.folder, path))
 
     def paths(self, *key: str) -> list[str]:
-        return [self.resolve(path) for path in dig(self.values, *key) or ()]
+        return [self.resolve(path) for path in dig(self.values, *key) or () if isinstance(path, str)]
+
+    def renders(self, *key: str) -> Renders:
+        """The charts and kustomizations of a conversion."""
+        from manifest2hcl.settings.schema import RENDERED_INPUT
+        from manifest2hcl.settings.validation import problems
+
+        entries = [dig(self.values, *key)]
+        for index, entry in enumerate(dig(self.values, *key, "inputs") or ()):
+            if isinstance(entry, str):
+                continue
+            place: Path = (*key, "inputs", index)
+            if not isinstance(entry, dict) or bool(entry.get("helm")) == bool(entry.get("kustomize")):
+                raise Failure(self.fault(place, "an input is a path, or a mapping with either helm or kustomize"))
+            if faults := [self.fault(place + item[0], *item[1:]) for item in problems(entry, RENDERED_INPUT)]:
+                raise Failure(*faults)
+            entries.append(entry)
+        try:
+            renders = renders_from(entries, self.resolve)
+        except ValueError as error:
+            raise Failure(self.fault(key, str(error))) from None
+        if not all(chart.is_pinned for chart in renders.charts):
+            advice = "Add a version such as 1.2.3. If the chart is meant to be a local one, check its path."
+            raise Failure(self.fault(key, "a chart that is not a local one needs an exact version", advice))
+        return renders
 
     def settings(self, *key: str) -> Settings:
         options = dig(self.values, *key)

@@ -37,11 +37,11 @@ def _job(config: Config, name: str) -> Job:
         config.resolve(options[field]) if options.get(field) else None for field in ("output", "out_dir")
     )
     inputs, patches, crds = (config.paths(*key, field) for field in ("inputs", "patches", "crds"))
-    job = Job(config.settings(*key), inputs, patches, crds, output, out_dir, name, config.path)
+    job = Job(config.settings(*key), inputs, patches, crds, output, out_dir, name, config.path, config.renders(*key))
     # The name goes into headers and file names.
     if not re.fullmatch(r"\w[\w.-]{0,99}", name, re.ASCII):
         problem = "may have only letters, digits, '.', '_' and '-' in its name"
-    elif not (job.inputs or job.patches):
+    elif not (job.inputs or job.patches or any(job.renders)):
         problem = "needs inputs or patches"
     elif bool(output) == bool(out_dir):
         problem = "needs either output or out_dir"

@@ -98,6 +98,15 @@ def arguments_of(value: Any, function: str) -> tuple[Any, ...] | None:
     return code.arguments if code and code.function == function else None
 
 
+def strings_in(value: Any, path: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    """Each string at any depth, with its path. A null character stands for the code in an expression."""
+    if isinstance(value, str):
+        yield path, "\0".join(value.parts[::2]) if type(value) is Expression else value
+    elif isinstance(value, dict | list):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from strings_in(member, (*path, step))
+
+
 def expressions_in(value: Any) -> Iterator[Expression]:
     """At any depth, keys included."""
     if type(value) is Expression:

@@ -15,9 +15,11 @@ HEADER_KEYS = ("apiVersion", "kind", "metadata")
 class Source:
     """One input. `name` is how messages refer to it."""
 
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, *, rendered: bool = False) -> None:
         self.name = name
         self.text = text
+        # If a program made the text, its lines are not those of the file that is named.
+        self.rendered = rendered
 
     @property
     def is_terraform(self) -> bool:
@@ -135,6 +137,8 @@ class Identity(NamedTuple):
 class Manifest:
     """One Kubernetes object. Edits change `body`; the document still knows how it was written."""
 
+    _given: "Manifest | None" = None
+
     def __init__(self, body: dict[str, Any], document: Document, prefix: Path = ()) -> None:
         self.body = body
         self.document = document
@@ -165,6 +169,18 @@ class Manifest:
     @property
     def namespace(self) -> str:
         return self._text("namespace")
+
+    @property
+    def as_given(self) -> "Manifest":
+        """The object with the metadata that it had before --set or --force-namespace, for names and selectors."""
+        return self._given or self
+
+    def keep_given_metadata(self) -> None:
+        if not self._given:
+            metadata = {key: dict(value) if type(value) is dict else value for key, value in self.metadata.items()}
+            self._given = Manifest(self.body | {"metadata": metadata}, self.document, self.prefix)
+            self._given.has_own_namespace = self.has_own_namespace
+            self._given._written_steps = self._written_steps
 
     @property
     def identity(self) -> Identity:

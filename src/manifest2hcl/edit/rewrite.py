@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from manifest2hcl.core.model import Document, Source, same
 from manifest2hcl.edit.differ import Differ
 from manifest2hcl.edit.splices import CannotEdit, Text
 from manifest2hcl.hcl.align import align
 from manifest2hcl.hcl.syntax import HclError
-from manifest2hcl.read.documents import read_any
+from manifest2hcl.read.documents import fingerprint, read_any, read_fingerprints
 from manifest2hcl.read.parsed import Reading
 
 
@@ -27,7 +28,13 @@ def rewrite(reading: Reading, edited: Mapping[Document, bool], processes: int = 
     if source.is_terraform and align(source.text) == source.text:
         with suppress(HclError):  # Reading it back tells of that.
             result = align(result)  # A file that `terraform fmt` left alone should stay that way.
-    [check] = read_any([Source(source.name, result)], processes)
-    if check.error or not same([document.value for document, _ in check.documents], [doc.value for doc in documents]):
+    if not _reads_as(Source(source.name, result), [document.value for document in documents], processes):
         raise CannotEdit("the edited text would not read back as intended")
     return result
+
+
+def _reads_as(source: Source, values: list[Any], processes: int) -> bool:
+    if not source.is_terraform:
+        return read_fingerprints(source, processes) == list(map(fingerprint, values))
+    [check] = read_any([source])
+    return not check.error and same([document.value for document, _ in check.documents], values)

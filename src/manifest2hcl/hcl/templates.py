@@ -31,6 +31,16 @@ def read_template(text: str, declared: Collection[str]) -> tuple[str, list[str]]
     return Expression(*parts) if len(parts) > 1 else parts[0], untouched
 
 
+def formatted(code: str, declared: Collection[str]) -> str:
+    """Any code, spaced as `terraform fmt` would. What is more than this parser knows stays as it is."""
+    parser = _Parser(code, 0, declared, takes_any_name=True)
+    try:
+        respelled = parser.expression()
+    except ValueError:
+        return code
+    return respelled if parser.position == len(code) else code
+
+
 def _read_interpolation(text: str, start: int, declared: Collection[str]) -> tuple[Code, int] | None:
     """The code that starts just past a `${`, and its end. None unless it uses declared names, and no others."""
     parser = _Parser(text, start, declared)
@@ -45,11 +55,12 @@ def _read_interpolation(text: str, start: int, declared: Collection[str]) -> tup
 class _Parser:
     """Precedence does not matter here: tokens go out in the order that they came."""
 
-    def __init__(self, text: str, position: int, declared: Collection[str]) -> None:
+    def __init__(self, text: str, position: int, declared: Collection[str], *, takes_any_name: bool = False) -> None:
         self.tokens = re.compile(_TOKEN)
         self.text = text
         self.position = position
         self.declared = declared
+        self.takes_any_name = takes_any_name
         self.references: set[str] = set()
         self.taken = 0
 
@@ -108,6 +119,8 @@ class _Parser:
         if self.peek() == "(":
             return f"{name}{self.take()}{self.listing(self.expression, ')')})"
         if name in ("true", "false", "null"):
+            return name
+        if name not in self.declared and self.takes_any_name:
             return name
         if name not in self.declared:
             raise ValueError

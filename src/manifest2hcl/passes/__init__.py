@@ -14,11 +14,12 @@ from manifest2hcl.passes.normalise.server_fields import strip_server_fields
 from manifest2hcl.passes.normalise.string_data import fold_string_data, note_exported_secrets
 from manifest2hcl.passes.requested import owners
 from manifest2hcl.passes.requested.labels import merge_labels, merge_patches, merge_patches_or_patch_outside
+from manifest2hcl.passes.requested.overrides import overriding_passes
 from manifest2hcl.passes.requested.selection import select_objects, strip_paths
-from manifest2hcl.passes.requested.variables import make_variables_live
+from manifest2hcl.passes.requested.variables import make_variables_live, warn_of_literal_terraform
 from manifest2hcl.passes.validate.identity import check_fixed_names, check_identities
 from manifest2hcl.passes.validate.lifecycle import check_lifecycles
-from manifest2hcl.settings.model import Target
+from manifest2hcl.settings.model import Settings, Target
 
 Pass = Callable[[Bundle], Iterator[Finding]]
 
@@ -50,6 +51,10 @@ _PASSES: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
     (owners.drop_stale_references, _NO_RESOURCES),
     (owners.add_owners_by_lookup, _RESOURCES),
     (owners.add_owners_by_uid, _NO_RESOURCES),
+)
+# Between the two come --set and its kin, so that they see normalised objects and their results are checked.
+_CHECKS: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
+    (warn_of_literal_terraform, _HCL),
     (drop_duplicates, _ALL),  # Copies count as equal once they are normalised.
     (note_exported_secrets, _ALL),
     (check_identities, _ALL),
@@ -58,5 +63,6 @@ _PASSES: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
 )
 
 
-def passes_for(target: Target) -> list[Pass]:
-    return [one_pass for one_pass, targets in _PASSES if target in targets]
+def passes_for(settings: Settings) -> list[Pass]:
+    first, last = ([one for one, targets in table if settings.target in targets] for table in (_PASSES, _CHECKS))
+    return [*first, *overriding_passes(settings), *last]

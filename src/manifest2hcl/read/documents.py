@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from manifest2hcl.core import limits, parallel, rules
 from manifest2hcl.core.findings import Finding, Place
@@ -38,6 +39,25 @@ def read_any(sources: Sequence[Source], processes: int = 1) -> list[Reading]:
 
             readings.append(read_terraform(source))
     return readings
+
+
+def fingerprint(value: Any) -> bytes:
+    """Equal for values that are the same, whatever the order of their keys."""
+    import hashlib
+    import json
+
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).digest()
+
+
+def read_fingerprints(source: Source, processes: int = 1) -> list[bytes]:
+    """Of each YAML or JSON document, without holding all their values at once. Empty if the text cannot be read."""
+
+    def of_piece(span: range) -> list[bytes]:
+        return [fingerprint(value) for _, _, value, _ in _parse(source, span, 1)[1]]
+
+    spans = _pieces(source.text)
+    pieces = parallel.spread(of_piece, spans, [len(span) for span in spans], processes)
+    return [one for piece in pieces for one in piece] if all(pieces) else of_piece(range(len(source.text)))
 
 
 def _pieces(text: str) -> list[range]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from typing import Any
 
 from manifest2hcl.core import limits
@@ -51,8 +52,10 @@ def outline_json(text: str, span: range, remarks: list[Remark] | None = None) ->
     def build(token: re.Match[str], at_top: bool = False) -> Node:
         node = Node(*token.span(1))
         if token[1] not in "{[":
-            node.value = json.loads(token[1], parse_float=_number, parse_int=_number)
-            node.spelling = None if isinstance(node.value, str) else token[1]
+            if token[1][0] == '"':
+                node.value = sys.intern(json.loads(token[1]) if "\\" in token[1] else token[1][1:-1])
+            else:
+                node.value, node.spelling = json.loads(token[1], parse_float=_number, parse_int=_number), token[1]
             return node
         node.bracketed, node.value = True, {} if token[1] == "{" else []
         while (token := next(tokens))[1] not in "]}":

@@ -34,7 +34,9 @@ def position(finding: Finding) -> tuple[str, int, int]:
     place = finding.place
     if not place:
         return "", 0, 0
-    return place.source.name, *(place.source.line_and_column(place.offset) if place.offset is not None else (0, 0))
+    if place.offset is None or place.source.rendered:
+        return place.source.name, 0, 0
+    return place.source.name, *place.source.line_and_column(place.offset)
 
 
 def severity(finding: Finding) -> Level:

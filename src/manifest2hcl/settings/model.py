@@ -3,15 +3,19 @@
 import re
 from collections.abc import Mapping
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.findings import Failure, Finding, did_you_mean
 from manifest2hcl.hcl.strings import IDENTIFIER
 from manifest2hcl.hcl.templates import read_template
 from manifest2hcl.kube.names import entry_problem, name_problem
 from manifest2hcl.settings.options import FLAG, OPTIONS, RESOURCE_TYPES, TEXT
 from manifest2hcl.settings.selectors import FieldPath, Selector
+
+if TYPE_CHECKING:
+    from manifest2hcl.settings.overrides import Assignment, ImageChange
 
 Options = Mapping[str, Any]
 _ADDRESS = r'[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\]|\["[\w./-]+"\])+'
@@ -73,6 +77,10 @@ class Settings(NamedTuple):
     force: bool = False
     variables: tuple[str, ...] = ()
     per_object: tuple[ObjectSettings, ...] = ()
+    assignments: tuple["Assignment", ...] = ()
+    images: tuple["ImageChange", ...] = ()
+    force_namespace: str | None = None
+    roll_on_change: bool = False
     # Ids of rules to say nothing of.
     ignore: frozenset[str] = frozenset()
 
@@ -86,7 +94,7 @@ class Settings(NamedTuple):
 def settings_from(options: Options) -> Settings:
     """`options` has the keys and types of a conversion in manifest2hcl.schema.json."""
     try:
-        return _checked(_settings(options))
+        return _checked(_with_overrides(_settings(options), options))
     except ValueError as error:
         raise Failure(Finding(rules.INVALID_SETTING, str(error))) from None
 
@@ -107,6 +115,33 @@ def _settings(options: Options) -> Settings:
         per_object=tuple(_object_settings(rule, variables) for rule in [for_all, *retained, *options.get("rules", ())]),
         ignore=frozenset(map(known_rule, options.get("ignore", ()))),
     )
+
+
+def _with_overrides(settings: Settings, options: Options) -> Settings:
+    namespace = settings.force_namespace
+    if not (options.get("set") or options.get("image") or namespace):
+        return settings
+    from manifest2hcl.settings import overrides
+
+    settings = settings._replace(
+        assignments=tuple(overrides.assignment(text, settings.variables) for text in options.get("set", ())),
+        images=tuple(overrides.image_change(text, settings.variables) for text in options.get("image", ())),
+        force_namespace=namespace and overrides.live_text(namespace, settings.variables, "--force-namespace"),
+    )
+    live = list(
+        expressions_in([settings.force_namespace, settings.images, [item.codes for item in settings.assignments]])
+    )
+    if live and settings.target is Target.MANIFESTS:
+        raise ValueError(f"${{...}} is live only in HCL, and not with --to {settings.to}. For the text ${{, write $${{")
+    for reference in (reference for expression in live for reference in expression.references):
+        if reference.startswith("var."):
+            _check_variable(reference.removeprefix("var."))
+    return settings
+
+
+def _check_variable(name: str) -> None:
+    if not IDENTIFIER.fullmatch(name) or name in _RESERVED_VARIABLES:
+        raise ValueError(f'Terraform does not allow "{name}" as the name of a variable')
 
 
 def known_rule(rule_id: str) -> str:
@@ -149,7 +184,7 @@ def _object_settings(options: Options, variables: tuple[str, ...]) -> ObjectSett
         retain=bool(options.get("retain")),
         resource=_resource_types(options.get("resource")),
         strip=tuple(map(_strippable, options.get("strip", ()))),
-        keep=tuple(map(FieldPath.parse, options.get("keep", ()))),
+        keep=tuple(map(_keepable, options.get("keep", ()))),
         computed_fields=tuple(map(_computed_field, options.get("computed_fields", ()))),
         depends_on=tuple(map(_dependency, options.get("depends_on", ()))),
         wait=options.get("wait", {}),
@@ -180,8 +215,15 @@ def _strippable(text: str) -> FieldPath:
     return path
 
 
+def _keepable(text: str) -> FieldPath:
+    if (path := FieldPath.parse(text)).picks:
+        raise ValueError(f'keep takes [0] or [*] for the elements of a list, and so not "{text}"')
+    return path
+
+
 def _computed_field(text: str) -> str:
-    if "*" in FieldPath.parse(text).steps or '["' in text:
+    path = FieldPath.parse(text)
+    if "*" in path.steps or path.picks or '["' in text:
         raise ValueError(f'the provider cannot compute "{text}": use list indexes, and name a whole map, not one key')
     return text
 
@@ -195,14 +237,14 @@ def _dependency(text: str) -> Selector | str:
 
 
 def _checked(settings: Settings) -> Settings:
-    if type(settings.namespace) is str and (problem := name_problem("", "Namespace", settings.namespace)):
-        raise ValueError(f'the namespace "{settings.namespace}" {problem}')
+    for namespace in (settings.namespace, settings.force_namespace):
+        if type(namespace) is str and (problem := name_problem("", "Namespace", namespace)):
+            raise ValueError(f'the namespace "{namespace}" {problem}')
     for alias in (settings.provider, settings.kubectl_provider):
         if alias is not None and not re.fullmatch(rf"{IDENTIFIER.pattern}(?:\.{IDENTIFIER.pattern})?", alias):
             raise ValueError(f'"{alias}" is not a provider reference such as kubernetes.staging')
     for name in settings.variables:
-        if not IDENTIFIER.fullmatch(name) or name in _RESERVED_VARIABLES:
-            raise ValueError(f'Terraform does not allow "{name}" as the name of a variable')
+        _check_variable(name)
     if settings.to != "hcl" and (settings.variables or settings.map_only):
         raise ValueError(f"--var and --map-only are for HCL, not for --to {settings.to}")
     retains = any(entry.retain for entry in settings.per_object)

@@ -23,6 +23,8 @@ class Option(NamedTuple):
     schema: dict[str, Any] | None = None
 
 
+# The options under this heading may also make up an entry of `inputs`.
+RENDERING = "Helm and kustomize"
 RESOURCE_TYPES = ("manifest", "typed", "kubectl")
 
 
@@ -51,12 +53,20 @@ _TIMEOUTS = record(create=_DURATION, update=_DURATION, delete=_DURATION)
 # fmt: off
 GROUPS: dict[str, tuple[Option, ...]] = {
     "Input": (
-        Option("inputs", PATHS, "", "Files, folders and URLs."),
+        Option("inputs", PATHS, "", "Files, folders, URLs, charts and kustomizations."),
         Option("crds", PATHS, "--crds PATH", "CRDs to read for scope and schema only.", also_in=(LINT,)),
         Option("kubernetes_version", TEXT, "--kubernetes-version", "The cluster to judge by; the newest unless given.",
                VERSIONS, also_in=(LINT,)),
         Option("include", LIST, "--include SELECTOR", "Emit only these objects."),
         Option("exclude", LIST, "--exclude SELECTOR", "Leave these objects out."),
+    ),
+    RENDERING: (
+        Option("kustomize", PATH, "-k --kustomize DIR", "Build this kustomization."),
+        Option("helm", PATH, "--helm CHART", "Render this chart: a folder, an archive, an address, or a name."),
+        Option("release", TEXT, "--release NAME", "The release's name; the chart's unless given."),
+        Option("values", PATHS, "--values FILE", "Values for the chart."),
+        Option("repo", TEXT, "--repo URL", "The repository that has the chart."),
+        Option("version", TEXT, "--chart-version VERSION", "The chart's version, if it is not a local one."),
     ),
     "Output": (
         Option("output", PATH, "-o --output FILE", "Write to this file."),
@@ -68,6 +78,12 @@ GROUPS: dict[str, tuple[Option, ...]] = {
     ),
     "Changing objects": (
         Option("namespace", TEXT, "-n --namespace NAME", "For namespaced objects that have none.", also_in=(LINT,)),
+        Option("force_namespace", TEXT, "--force-namespace NAME",
+               "Move the objects to this namespace, with the references to them."),
+        Option("set", LIST, "--set SELECTOR:PATH=VALUE", "Set a field to YAML, in which ${...} is live Terraform."),
+        Option("image", LIST, "--image NAME=REF", "Replace an image wherever it runs."),
+        Option("roll_on_change", FLAG, "--roll-on-change",
+               "Restart a workload when a ConfigMap or Secret that it uses changes."),
         Option("labels", ENTRIES, "--label K=V|K-", "Set or remove a label.", also_in=(RULE,)),
         Option("annotations", ENTRIES, "--annotation K=V|K-", "Set or remove an annotation.", also_in=(RULE,)),
         Option("pod_templates", FLAG, "--pod-templates", "Give pod templates those labels and annotations too.",

@@ -47,8 +47,11 @@ _RULES = {
     "type": "array",
     "items": _record("What to do to some of the objects.", _properties(_RULE_OPTIONS)) | {"required": ["select"]},
 }
+RENDERED_INPUT = _record("A chart or a kustomization.", _properties(options.GROUPS[options.RENDERING]))
+_INPUTS = _schema(options.OPTIONS["inputs"]) | {"items": {"anyOf": [{"type": "string"}, RENDERED_INPUT]}}
 _CONVERSION = _record(
-    "One run of convert. Paths are relative to this file.", _properties(options.OPTIONS.values()) | {"rules": _RULES}
+    "One run of convert. Paths are relative to this file.",
+    _properties(options.OPTIONS.values()) | {"inputs": _INPUTS, "rules": _RULES},
 )
 _LINT_OPTIONS = (
     Option("exclude", options.LIST, "", "Globs of paths to pass over, even when they are named."),
@@ -66,6 +69,10 @@ SCHEMA = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "manife
         "lint": _record("Settings for lint and clean.", _properties(_LINT_OPTIONS)),
     },
 )
-# The library takes text, and so none of the keys that name files.
-_WITHOUT_FILES = [option for option in options.OPTIONS.values() if option.form not in (options.PATH, options.PATHS)]
+# The library takes text, and so none of the keys that name files or render them.
+_WITHOUT_FILES = [
+    option
+    for option in options.OPTIONS.values()
+    if option.form not in (options.PATH, options.PATHS) and option not in options.GROUPS[options.RENDERING]
+]
 LIBRARY_OPTIONS = record(**_properties(_WITHOUT_FILES), rules=_RULES)

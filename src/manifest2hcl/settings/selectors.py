@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from manifest2hcl.core.model import Path
 
-_STEP = r'\.?([^.\[\]"\s]+)|\[(\d{1,9}|\*)\]|\["([^"]+)"\]'
+_STEP = r'\.?([^.\[\]"\s]+)|\[(\d{1,9}|\*)\]|\["([^"]+)"\]|\[([\w-]+=(?:"[^"]*"|[^\]"]+))\]'
 
 
 class Selector(NamedTuple):
@@ -26,17 +27,56 @@ class Selector(NamedTuple):
         return cls(text, parts[0], parts[1] if len(parts) == 3 else None, parts[-1] if len(parts) > 1 else "*")
 
     def matches_kind(self, api_version: str, kind: str) -> bool:
-        group, _, version = api_version.rpartition("/")
-        spellings = (kind, f"{kind}.{group}", f"{kind}.{version}.{group}")
-        return any(fnmatchcase(name.lower().rstrip("."), self.kind.lower().rstrip(".")) for name in spellings)
+        return _matches_kind(self.kind, api_version, kind)
 
     def matches(self, api_version: str, kind: str, namespace: str, name: str) -> bool:
-        in_namespace = self.namespace is None or fnmatchcase(namespace, self.namespace)
-        return fnmatchcase(name, self.name) and in_namespace and self.matches_kind(api_version, kind)
+        if not self.matches_kind(api_version, kind) or not _matches(name, self.name):
+            return False
+        return self.namespace is None or _matches(namespace, self.namespace)
+
+
+def is_glob(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or "[" in pattern
+
+
+def _matches(text: str, pattern: str) -> bool:
+    """Compiling a glob takes longer than all else that a selector does."""
+    return fnmatchcase(text, pattern) if is_glob(pattern) else str(text) == pattern
+
+
+@lru_cache(maxsize=4096)
+def _matches_kind(pattern: str, api_version: str, kind: str) -> bool:
+    group, _, version = api_version.rpartition("/")
+    spellings = (kind, f"{kind}.{group}", f"{kind}.{version}.{group}")
+    return any(_matches(name.lower().rstrip("."), pattern.lower().rstrip(".")) for name in spellings)
+
+
+class Pick(str):
+    """The step `[name=web]`, without its brackets."""
+
+    @property
+    def key(self) -> str:
+        return self.partition("=")[0]
+
+    def takes(self, element: Any) -> bool:
+        value = element.get(self.key) if isinstance(element, dict) else None
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        return value is not None and text == self.partition("=")[2].strip('"')
+
+
+def steps_into(value: Any, step: str | int) -> list[str | int]:
+    """The keys or indexes of `value` that a step of a FieldPath stands for."""
+    if isinstance(value, dict):
+        return list(value) if step == "*" else [step] if step in value else []
+    if not isinstance(value, list):
+        return []
+    if isinstance(step, Pick):
+        return [index for index, element in enumerate(value) if step.takes(element)]
+    return [index for index in range(len(value)) if step in ("*", index)]
 
 
 class FieldPath(NamedTuple):
-    """`spec.containers[*].image`, `metadata.annotations["a.example/b"]`."""
+    """`spec.containers[*].image`, `spec.containers[name=web].image`, `metadata.annotations["a.example/b"]`."""
 
     steps: Path
 
@@ -45,16 +85,26 @@ class FieldPath(NamedTuple):
         found = list(re.finditer(_STEP, text))
         if not found or "".join(step[0] for step in found) != text:
             raise ValueError(f'"{text}" is not a path such as spec.ports[*].name or metadata.labels["a.example/b"]')
-        return cls(tuple(int(step[2]) if (step[2] or "").isdigit() else step[step.lastindex or 0] for step in found))
+        return cls(tuple(map(_step, found)))
+
+    @property
+    def picks(self) -> bool:
+        return Pick in map(type, self.steps)
 
     def overlaps(self, path: Path) -> bool:
-        """Whether one lies inside the other."""
-        return all(own in ("*", other) for own, other in zip(self.steps, path, strict=False))
+        """Whether one may lie inside the other."""
+        return all(own in ("*", other) or type(own) is Pick for own, other in zip(self.steps, path, strict=False))
 
     def find(self, value: Any, path: Path = ()) -> Iterator[Path]:
         if len(path) == len(self.steps):
             yield path
-        elif isinstance(value, dict | list):
-            for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-                if self.steps[len(path)] in ("*", step):
-                    yield from self.find(member, (*path, step))
+            return
+        for step in steps_into(value, self.steps[len(path)]):
+            yield from self.find(value[step], (*path, step))
+
+
+def _step(found: re.Match[str]) -> str | int:
+    field, index, key, pick = found.groups()
+    if pick:
+        return Pick(pick)
+    return int(index) if index and index != "*" else field or index or key

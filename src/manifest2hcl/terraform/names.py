@@ -24,7 +24,8 @@ def usual_name(kind: str, namespace: str, name: str, *more: str) -> str:
 def resource_names(bundle: Bundle) -> list[str]:
     template = bundle.settings.name_template
     name_of = _from_template(template) if template is not None else default_name
-    return distinct([name_of(manifest) for manifest in bundle], [bundle.identity_of(manifest) for manifest in bundle])
+    given = [manifest.as_given for manifest in bundle]
+    return distinct(list(map(name_of, given)), list(map(bundle.identity_of, given)))
 
 
 def distinct(names: Sequence[str], identities: Sequence[tuple[str, ...]]) -> list[str]:
@@ -43,7 +44,8 @@ def digest(*words: str) -> str:
 
 
 def default_name(manifest: Manifest) -> str:
-    return usual_name(manifest.kind, manifest.namespace if manifest.has_own_namespace else "", manifest.name)
+    given = manifest.as_given
+    return usual_name(given.kind, given.namespace if given.has_own_namespace else "", given.name)
 
 
 def _readable(word: str) -> str:

@@ -1,67 +1,126 @@
-"""A `variable` block for each declared name that the output uses."""
+"""A `variable` block for each name of --var, and for each `var.NAME` that --set and its kin bring in."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import Manifest, Path
-from manifest2hcl.hcl.writer import Block
+from manifest2hcl.core.expressions import Expression, expressions_in
+from manifest2hcl.core.model import Manifest, Path, dig, same, show_path
+from manifest2hcl.hcl.calls import one_line
+from manifest2hcl.hcl.writer import Block, write_value
 from manifest2hcl.kube.shapes import ANY, Shape
 from manifest2hcl.terraform.blocks import Placed
 
 _TYPES = {"integer": "number", "number": "number", "boolean": "bool"}
-_TEXT_KINDS = ("string", "bytes", "quantity", "milliquantity", "int-or-string")
+_TYPES |= dict.fromkeys(("string", "time", "bytes", "quantity", "milliquantity", "int-or-string"), "string")
+_TYPES_OF_VALUES = {str: "string", int: "number", float: "number", bool: "bool"}
 _TEXT = Shape("string")
 
 
+class _Use(NamedTuple):
+    name: str
+    manifest: Manifest
+    path: Path
+    type: str
+    # Whether the variable is all of the value, and what the input had there.
+    is_whole: bool
+    replaced: Any
+
+
 class Variable:
-    def __init__(self, name: str, first_user: Manifest) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.first_user = first_user
-        self.types: set[str] = set()
-        self.is_sensitive = False
+        self.uses: list[_Use] = []
+        self.is_described = False
 
     def block(self) -> Placed:
-        # A number or a boolean can stand inside text as well.
-        types = self.types - {"string"} or self.types
+        # A number or a boolean can stand inside text as well, and so can whatever another use pins down.
+        types = {use.type for use in self.uses}
+        types = types - {"string"} or types
         attributes: dict[str, Any] = {"type": Expression.of(min(types) if len(types) == 1 else "any")}
-        if self.is_sensitive:
+        if self.is_described:
+            attributes["description"] = self._description()
+        if any(use.manifest.group_kind == "Secret" and use.path[0] in ("data", "stringData") for use in self.uses):
             attributes["sensitive"] = True
-        return Placed(self.first_user, Block("variable", (self.name,), [attributes]))
+        elif (default := self._default()) is not None:
+            # A default may call no function, as a heredoc without a last line break would.
+            attributes["default"] = Expression.of(one_line(default)) if "<<" in write_value(default) else default
+        return Placed(self.uses[0].manifest, Block("variable", (self.name,), [attributes]))
+
+    def _description(self) -> str:
+        if any(use.path == ("metadata", "namespace") and use.is_whole for use in self.uses) and len(self.uses) > 1:
+            return "The namespace of the objects."
+        first = self.uses[0]
+        others = " and other fields" if len(self.uses) > 1 else ""
+        text = f"{'Sets' if first.is_whole else 'Goes into'} {show_path(first.path)} of {first.manifest.as_given}"
+        return f"{text}{others}."
+
+    def _default(self) -> Any:
+        values = [use.replaced for use in self.uses if use.is_whole]
+        if any(use.path == ("metadata", "namespace") for use in self.uses):
+            values = [value for value in values if value is not None]  # A reference may have left it out.
+        if not values or not all(same(value, values[0]) for value in values) or any(expressions_in(values[0])):
+            return None
+        return values[0]
 
 
 def note_variables(bundle: Bundle, variables: dict[str, Variable]) -> list[str]:
-    """Add the uses in one conversion to those of its module. Gives the declared names that it uses."""
-    declared = {f"var.{name}": name for name in bundle.settings.variables}
-    used = set()
+    """Add the uses in one conversion to those of its module. Gives the names that it uses, in their order."""
+    declared = bundle.settings.variables
+    uses = []
     for manifest in [*bundle, *bundle.patches] if declared else ():
-        for path, expression, shape in _expressions(manifest.body, bundle.catalog.of(manifest).shape, ()):
-            for reference, type_name in _uses(expression, shape):
-                if name := declared.get(reference):
-                    used.add(name)
-                    variable = variables.setdefault(name, Variable(name, manifest))
-                    variable.types.add(type_name)
-                    variable.is_sensitive |= manifest.group_kind == "Secret" and path[0] in ("data", "stringData")
-    return [name for name in bundle.settings.variables if name in used]
+        found = _uses(manifest, (), manifest.body, None, bundle.catalog.of(manifest).shape)
+        uses += [use for use in found if use.name in declared]
+    for (manifest, path), replaced in bundle.replaced.items():
+        if manifest not in bundle.left_out:
+            found = _uses(manifest, path, manifest.get(*path), replaced, _shape_at(bundle, manifest, path))
+            uses += [use for use in found if use.name not in declared]
+    for use in uses:
+        variable = variables.setdefault(use.name, Variable(use.name))
+        variable.uses.append(use)
+        variable.is_described |= use.name not in declared
+    used = dict.fromkeys(use.name for use in uses)
+    return [name for name in dict.fromkeys([*declared, *used]) if name in used]
 
 
-def _uses(expression: Expression, field: Shape) -> Iterator[tuple[str, str]]:
-    """Each reference, with the type that it needs here."""
-    for code in expression.codes:
-        if code in code.references:
-            is_text = expression.code is None or field.kind in _TEXT_KINDS
-            yield code, "string" if is_text else _TYPES.get(field.kind, "any")
-        elif code.function == "base64encode" and code.arguments and type(code.arguments[0]) is Expression:
-            yield from _uses(code.arguments[0], _TEXT)
-        else:
-            yield from ((name, "string" if code == f"base64encode({name})" else "any") for name in code.references)
+def _shape_at(bundle: Bundle, manifest: Manifest, path: Path) -> Shape:
+    shape = bundle.catalog.of(manifest).shape
+    for step in path:
+        shape = _inside(shape, step)
+    return shape
 
 
-def _expressions(value: Any, shape: Shape, path: Path) -> Iterator[tuple[Path, Expression, Shape]]:
+def _inside(shape: Shape, step: str | int) -> Shape:
+    return shape.fields.get(str(step)) or shape.member or ANY
+
+
+def _uses(manifest: Manifest, path: Path, value: Any, replaced: Any, shape: Shape) -> Iterator[_Use]:
     if type(value) is Expression:
-        yield path, value, shape
+        for reference, type_name in _references(value, _type_of(shape, replaced)):
+            if reference.startswith("var."):
+                yield _Use(reference[4:], manifest, path, type_name, value.code == reference, replaced)
     elif isinstance(value, dict | list):
         for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _expressions(step, _TEXT, ("metadata",))
-            yield from _expressions(member, shape.fields.get(str(step)) or shape.member or ANY, (*path, step))
+            if type(step) is Expression:
+                yield from _uses(manifest, ("metadata",), step, None, _TEXT)
+            if type(member) is not str:
+                yield from _uses(manifest, (*path, step), member, dig(replaced, step), _inside(shape, step))
+
+
+def _references(expression: Expression, field_type: str) -> Iterator[tuple[str, str]]:
+    """Each with the type that it needs here."""
+    for code in expression.codes:
+        if code in code.references:
+            yield code, field_type if expression.code else "string"
+        elif code.function == "base64encode" and code.arguments and type(code.arguments[0]) is Expression:
+            yield from _references(code.arguments[0], "string")
+        else:
+            yield from ((reference, "any") for reference in sorted(code.references))
+
+
+def _type_of(shape: Shape, replaced: Any) -> str:
+    if shape.kind == "any":
+        return _TYPES_OF_VALUES.get(type(replaced), "any")
+    if shape.kind in ("list", "map") and shape.member and shape.member.kind in _TYPES:
+        return f"{shape.kind}({_TYPES[shape.member.kind]})"
+    return _TYPES.get(shape.kind, "any")

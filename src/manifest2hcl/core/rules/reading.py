@@ -93,6 +93,12 @@ KUSTOMIZE_NEEDED = rule(
     "A kustomization changes the objects in its folder, so the files alone are not what the cluster should get.",
     "Let kustomize build the folder: manifest2hcl convert -k DIR",
 )
+RENDER_FAILED = rule(
+    "render-failed",
+    REFUSED,
+    "helm or kustomize is missing, or has failed. Nothing is written.",
+    "Mend what the program's own message names.",
+)
 NO_OBJECTS = rule(
     "no-objects",
     REFUSED,

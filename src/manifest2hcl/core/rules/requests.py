@@ -17,8 +17,20 @@ OWNER_PASSED_OVER = rule(
 LITERAL_TEMPLATE = rule(
     "literal-template",
     (WARNING, OFF, OFF),
-    "Text looks like templatefile syntax, but is not an expression over declared variables. It stays literal.",
+    "Text looks like Terraform, but is not an expression over the names of --var. It stays literal.",
     "Declare each name with --var, or rewrite the text.",
+)
+OLD_NAMESPACE = rule(
+    "old-namespace",
+    (WARNING, OFF, OFF),
+    "Text still names a namespace that --force-namespace has moved the objects out of.",
+    "If it should follow them, give the new text with --set.",
+)
+RANDOM_VALUE = rule(
+    "random-value",
+    (WARNING, OFF, OFF),
+    "A chart makes this value anew each time, so every run changes the output and --check never passes.",
+    "Fix it in the chart's values, or with --set.",
 )
 UNUSED_SETTING = rule(
     "unused-setting",

@@ -21,7 +21,7 @@ def drop_duplicates(bundle: Bundle) -> Iterator[Finding]:
         if first is manifest or not identity.name:
             continue
         source = first.document.source
-        where = f"{source.name}:{source.line_and_column(first.node(()).start)[0]}"
+        where = source.name if source.rendered else f"{source.name}:{source.line_and_column(first.node(()).start)[0]}"
         if same(first.body, manifest.body):
             yield Finding(rules.REPEATED_OBJECT, f"this is a copy of the object at {where}", manifest, edit=REMOVE)
         else:

@@ -21,7 +21,7 @@ def fold_string_data(bundle: Bundle) -> Iterator[Finding]:
             # It applies and plans clean as it is, and base64encode would fail on a value that is null.
             yield finding._replace(harmless=True, advice="A later change to it fails to apply. Move it to data.")
         elif all(isinstance(value, str) for value in plain.values()) and isinstance(secret.get("data"), dict | None):
-            data = secret.mapping("data") | {key: _encoded(value) for key, value in plain.items()}
+            data = secret.mapping("data") | {key: encoded(value) for key, value in plain.items()}
             yield finding._replace(edit=REMOVE, also=((("data",), Set(data, after="stringData")),))
         else:
             yield finding
@@ -38,7 +38,7 @@ def _is_computed(secret: Manifest) -> bool:
     return not isinstance(listed, list) or "stringData" in listed
 
 
-def _encoded(text: str) -> str:
+def encoded(text: str) -> str:
     if type(text) is Expression:
         return call("base64encode", text)
     return binascii.b2a_base64(text.encode(), newline=False).decode()

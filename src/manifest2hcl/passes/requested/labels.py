@@ -87,8 +87,12 @@ def _selector_conflicts(manifest: Manifest, path: Path, entries: Mapping[str, st
 
 def _targets(bundle: Bundle, patch: Manifest) -> list[Manifest]:
     """Objects left out with --exclude count: they are managed elsewhere, not patched from outside."""
-    excluded = [item for item, why in bundle.left_out.items() if why.rule is rules.REQUESTED_CHANGE]
-    named = [item for item in [*bundle, *excluded] if (item.group_kind, item.name) == (patch.group_kind, patch.name)]
+    namesakes = [item for item in bundle.named(patch.name) if item.group_kind == patch.group_kind]
+    named = [
+        item
+        for item in namesakes
+        if item not in bundle.left_out or bundle.left_out[item].rule is rules.REQUESTED_CHANGE
+    ]
     exact = [item for item in named if bundle.namespace_of(item) == bundle.namespace_of(patch)]
     return named if len(named) == 1 and not patch.namespace else exact
 

@@ -141,7 +141,7 @@ def _add_owners(bundle: Bundle, uid_of: Callable[[Owner, Manifest | None], str])
 
 def _resolve(bundle: Bundle, request: Owner, children: list[Manifest]) -> _Resolved:
     reference = request.reference
-    found = {bundle.identity_of(item): item for item in [*bundle, *bundle.left_out] if bundle.matches(reference, item)}
+    found = {bundle.identity_of(item): item for item in bundle.named(reference.name) if bundle.matches(reference, item)}
     if len(found) > 1:
         raise _refusal(request, "matches several objects", "Name it as KIND.GROUP/NAMESPACE/NAME.")
     if found:

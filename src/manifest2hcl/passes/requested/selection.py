@@ -15,11 +15,12 @@ def select_objects(bundle: Bundle) -> Iterator[Finding]:
     for entry in settings.per_object:
         selectors += [item for item in (entry.select, *entry.depends_on) if isinstance(item, Selector)]
     for selector in dict.fromkeys(selectors):
-        if not any(bundle.matches(selector, manifest) for manifest in bundle):
+        if not bundle.matching(selector):
             yield Finding(rules.UNUSED_SETTING, f'the selector "{selector.text}" matches no object')
-    for manifest in bundle if settings.include or settings.exclude else ():
-        included = not settings.include or any(bundle.matches(selector, manifest) for selector in settings.include)
-        if not included or any(bundle.matches(selector, manifest) for selector in settings.exclude):
+    included = {manifest for selector in settings.include for manifest in bundle.matching(selector)}
+    excluded = {manifest for selector in settings.exclude for manifest in bundle.matching(selector)}
+    for manifest in bundle if settings.include or excluded else ():
+        if manifest in excluded or (settings.include and manifest not in included):
             yield Finding(rules.REQUESTED_CHANGE, "left out by --include or --exclude", manifest, edit=REMOVE)
 
 

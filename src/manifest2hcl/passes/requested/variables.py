@@ -7,12 +7,13 @@ from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.expressions import Expression, joined
+from manifest2hcl.core.expressions import Expression, joined, strings_in
 from manifest2hcl.core.findings import Finding, Rename, Set
 from manifest2hcl.core.model import Manifest, Path, show_path
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.templates import read_template
 
+_TERRAFORM = r"\$\{\s*(?:\w+\()*(?:var|local)\.\w"
 _BASE64_SECTIONS = {"Secret": "data", "ConfigMap": "binaryData"}
 # In a pull secret, USER:PASSWORD is encoded once more.
 _REGISTRY_LOGIN = r'(?:(?<="auth":")|(?<="auth": "))([\w+/=]+)'
@@ -30,6 +31,17 @@ def make_variables_live(bundle: Bundle) -> Iterator[Finding]:
         for key, value in manifest.body.items():
             if key not in ("apiVersion", "kind"):
                 yield from _visit(manifest, (key,), value, declared, leftover)
+
+
+def warn_of_literal_terraform(bundle: Bundle) -> Iterator[Finding]:
+    sources = {manifest.document.source for manifest in bundle if not manifest.in_terraform}
+    suspects = {source for source in sources if "${" in source.text and re.search(_TERRAFORM, source.text)}
+    for manifest in bundle if suspects else ():
+        for path, text in strings_in(manifest.body) if manifest.document.source in suspects else ():
+            if re.search(_TERRAFORM, text):
+                message = f"{show_path(path)} looks like Terraform, but reaches the cluster as it is written"
+                advice = "To make it live, give the value with --set, or write ${NAME} and add --var NAME."
+                yield Finding(rules.LITERAL_TEMPLATE, message, manifest, path, advice=advice)
 
 
 def _look_into_base64(manifest: Manifest, declared: Collection[str]) -> Iterator[Finding]:

@@ -1,0 +1,103 @@
+"""Cases for the benchmark in which the work grows in two ways at once, so that a square would show."""
+
+import json
+import subprocess
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from devtools import samples
+from devtools.benchmark import TOOL, Case, tool, written
+
+Arguments = list[str | Path]
+_MOST_TIMES_AS_LONG = 11
+
+
+def scaling_cases(scratch: Path) -> Iterator[Case]:
+    """Each runs on ten times the input of its yardstick."""
+    for number, (label, size, prepare) in enumerate(_WORK):
+        small, large = (scratch / f"scaling-{number}-{count}" for count in (size, 10 * size))
+        yardstick = tool("a tenth of it", *prepare(small, size))
+        ours = tool(label.format(f"{10 * size:,}"), *prepare(large, 10 * size))
+        megabytes = sum(path.stat().st_size for path in large.iterdir()) / 10**6
+        yield Case(ours, yardstick, _MOST_TIMES_AS_LONG, 50 + 12 * megabytes)
+    yield from _set_cases(scratch / "set")
+
+
+def _set_cases(folder: Path) -> Iterator[Case]:
+    path = written(folder / "in.yaml", "".join(samples.objects(3_000)))
+    items = json.loads(subprocess.check_output([TOOL, "convert", path, "--to", "json"]))["items"]
+    names = [item["metadata"]["name"] for item in items if item["kind"] == "Deployment"][:100]
+    flags = [f"--set=Deployment/{name}:spec.replicas=${{var.replicas_{index}}}" for index, name in enumerate(names)]
+    plain = tool("convert", "convert", path)
+    yield Case(tool("convert --set with 100 paths, 3,000 objects", "convert", path, *flags), plain, 1.5)
+    everything = ["--force-namespace=${var.namespace}", "--roll-on-change"]
+    yield Case(tool("convert --force-namespace --roll-on-change, 3,000 objects", "convert", path, *everything), plain)
+
+
+def _object(kind: str, index: int, metadata: dict | None = None, **body: object) -> dict:
+    header = {"name": f"item-{index}", "namespace": "shop"} | (metadata or {})
+    return {"apiVersion": "v1", "kind": kind, "metadata": header, **body}
+
+
+def _exports(kind: str, count: int, value: str = "YQ==") -> dict:
+    metadata = {"uid": "a", "resourceVersion": "1", "creationTimestamp": "2020-01-01T00:00:00Z"}
+    items = [_object(kind, index, metadata, data={"a": value, "b": "Yg=="}) for index in range(count)]
+    return {"apiVersion": "v1", "kind": "List", "items": items}
+
+
+def _stream(path: Path, objects: list[dict]) -> Path:
+    return written(path, "# Objects\n" + "".join(f"---\n{json.dumps(item)}\n" for item in objects))
+
+
+def _one_line_list(folder: Path, count: int) -> Arguments:
+    return ["lint", "--isolated", written(folder / "in.json", json.dumps(_exports("ConfigMap", count)))]
+
+
+def _rules(folder: Path, count: int) -> Arguments:
+    _stream(folder / "in.yaml", [_object("ConfigMap", index) for index in range(3 * count)])
+    rules = [{"select": f"ConfigMap/item-{index}", "labels": {"a": "b"}, "keep": ["data"]} for index in range(count)]
+    settings = {"conversions": {"a": {"inputs": ["in.yaml"], "output": "a.tf", "rules": rules}}}
+    return ["sync", "--check", "--config", written(folder / "manifest2hcl.yaml", json.dumps(settings))]
+
+
+def _json_diff(folder: Path, count: int) -> Arguments:
+    arguments: Arguments = ["convert", folder / "in.json", "--to", "json", "-o", folder / "out.json"]
+    written(folder / "in.json", json.dumps(_exports("Secret", count), indent=2))
+    subprocess.run([TOOL, *arguments], check=True, capture_output=True)
+    written(folder / "in.json", json.dumps(_exports("Secret", count, "Yw=="), indent=2))
+    return [*arguments, "--diff"]
+
+
+def _patches(folder: Path, count: int) -> Arguments:
+    objects = _stream(folder / "in.yaml", [_object("ConfigMap", index) for index in range(count)])
+    patches = [_object("ConfigMap", index, {"labels": {"a": "b"}}) for index in range(count)]
+    return ["convert", objects, "--patch", _stream(folder / "patches.yaml", patches)]
+
+
+def _clean_diff(folder: Path, count: int) -> Arguments:
+    return [
+        "clean",
+        "--isolated",
+        "--diff",
+        written(folder / "in.json", json.dumps(_exports("Secret", count), indent=2)),
+    ]
+
+
+def _clean_all(folder: Path, count: int) -> Arguments:
+    return ["clean", "--isolated", "--all", "--check", written(folder / "in.yaml", "".join(samples.objects(count)))]
+
+
+def _assignments(folder: Path, count: int) -> Arguments:
+    objects = _stream(folder / "in.yaml", [_object("ConfigMap", index) for index in range(30 * count)])
+    return ["convert", objects, *(f"--set=ConfigMap/item-{index}:data.a={index}" for index in range(count))]
+
+
+_WORK: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
+    ("lint, a JSON List of {} exports on one line", 500, _one_line_list),
+    ("sync, {} rules over three times as many objects", 100, _rules),
+    ("convert --to json --diff, {} changed Secrets", 400, _json_diff),
+    ("convert --patch, one for each of {} objects", 300, _patches),
+    ("clean --diff, a List of {} Secrets", 500, _clean_diff),
+    ("clean --all --check, {} objects", 2_000, _clean_all),
+    ("convert --set, {} paths over 30 times as many objects", 100, _assignments),
+]

@@ -1,0 +1,65 @@
+"""--roll-on-change: a digest of what a workload's pods read, so that a change to it makes new pods."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from manifest2hcl.bundle import Bundle
+from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression, expressions_in
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.hcl.calls import call
+from manifest2hcl.kube.pod_references import used_by
+
+# The others start no new pods when their template changes, and a Job would run again.
+_ROLLING_KINDS = ("DaemonSet.apps", "Deployment.apps", "StatefulSet.apps")
+_ANNOTATIONS = ("spec", "template", "metadata", "annotations")
+_KEY = "manifest2hcl/checksum"
+
+
+def add_checksums(bundle: Bundle) -> Iterator[Finding]:
+    by_name = {
+        (manifest.kind, bundle.namespace_of(manifest), manifest.name): manifest
+        for manifest in bundle
+        if manifest.group_kind in ("ConfigMap", "Secret")
+    }
+    digests: dict[Manifest, tuple[str, list[str]]] = {}
+    for workload in (manifest for manifest in bundle if manifest.group_kind in _ROLLING_KINDS):
+        keys = ((kind, bundle.namespace_of(workload), name) for kind, name in _read_by(workload))
+        if not (used := [by_name[key] for key in keys if key in by_name]):
+            continue
+        if not isinstance(workload.get(*_ANNOTATIONS), dict | None):
+            message = "--roll-on-change cannot add to annotations that are set as a whole"
+            yield Finding(rules.INVALID_SETTING, message, workload, _ANNOTATIONS, advice="Set them key by key.")
+            continue
+        digests.update((manifest, _digest(manifest)) for manifest in used if manifest not in digests)
+        yield bundle.override(workload, (*_ANNOTATIONS, _KEY), _checksum([digests[manifest] for manifest in used]))
+    if not digests:
+        yield Finding(rules.UNUSED_SETTING, "--roll-on-change finds no workload that uses a ConfigMap or Secret here")
+
+
+def _read_by(workload: Manifest) -> list[tuple[str, str]]:
+    """A pull secret is for the node, and no reason to restart."""
+    pod = {
+        key: value for key, value in workload.mapping("spec", "template", "spec").items() if key != "imagePullSecrets"
+    }
+    return used_by({"apiVersion": "v1", "kind": "Pod", "spec": pod})
+
+
+def _digest(manifest: Manifest) -> tuple[str, list[str]]:
+    """Of the literal content, and the code that gives the rest. The name is in it so that no table of digests fits."""
+    content = [manifest.get("data"), manifest.get("binaryData")]
+    codes = [code for expression in expressions_in(content) for code in expression.codes]
+    return _sha256([manifest.kind, manifest.as_given.name, content]), list(codes)
+
+
+def _checksum(digests: list[tuple[str, list[str]]]) -> str:
+    literal = _sha256(sorted(digest for digest, _ in digests))
+    codes = sorted({code for _, own in digests for code in own})
+    return call("sha256", call("jsonencode", [literal[:16], *map(Expression.of, codes)])) if codes else literal
+
+
+def _sha256(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
