@@ -9,9 +9,11 @@ import subprocess
 import sys
 
 import pytest
+from ruamel.yaml import YAML
 
 from devtools import generate_docs, stack
-from tests.support import ROOT, doc, run, write
+from tests.support import ROOT, TOOL, doc, run, write
+from tests.test_rendering import CHART
 
 PACKAGE = ROOT / "src/manifest2hcl"
 EXAMPLE = ROOT / "examples/quickstart/web.yaml"
@@ -136,6 +138,51 @@ def test_the_hooks_stop_mend_and_regenerate(repository, tmp_path):
 
 
 @pytest.mark.stack
+def test_the_sync_hook_follows_the_values_of_a_chart(repository, tmp_path):
+    project = tmp_path / "project"
+    variables = {"PRE_COMMIT_HOME": str(tmp_path / "cache"), "PATH": stack.environment()["PATH"]}
+    revision = call("git", "rev-parse", "HEAD", cwd=repository).stdout.strip()
+    hook = f"{{repo: '{repository.as_uri()}', rev: '{revision}', hooks: [{{id: manifest2hcl-sync}}]}}"
+    files = {
+        ".pre-commit-config.yaml": f"repos: [{hook}]",
+        "manifest2hcl.yaml": "conversions: {shop: {inputs: [{helm: chart, values: [values.yaml]}], output: shop.tf}}",
+    }
+    new_repository(write(project, CHART | files))
+    call(sys.executable, "-m", "pre_commit", "install", cwd=project, **variables)
+
+    def commit():
+        call("git", "add", "--all", cwd=project)
+        return call("git", "commit", "--message=Change", cwd=project, check=False, **variables).returncode
+
+    write(project, {"values.yaml": "colour: blue"})
+    commit(), commit()
+    write(project, {"values.yaml": "colour: green"})
+    assert [commit(), commit()] == [1, 0]
+    assert '"green"' in call("git", "show", "HEAD:shop.tf", cwd=project).stdout
+
+
+@pytest.mark.stack
 def test_the_github_recipe_passes_actionlint(tmp_path):
     recipe = re.search(r"```yaml\n(name:.*?)```", (ROOT / "docs/hooks.md").read_text(), re.S)[1]
     call(stack.home() / "programs/bin/actionlint", write(tmp_path, {"recipe.yml": recipe}) / "recipe.yml")
+
+
+@pytest.mark.parametrize(
+    ("strict", "paths", "code"), [("false", "a b.yaml\n", 0), ("true", "a b.yaml", 1), ("true", "", 0)]
+)
+def test_the_action_lints_and_checks_the_outputs(tmp_path, strict, paths, code):
+    script = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][-1]["run"]
+    variables = {
+        "PATHS": paths,
+        "STRICT": strict,
+        "SYNC": "true",
+        "PATH": f"{os.path.dirname(TOOL)}:{os.environ['PATH']}",
+    }
+
+    def action():
+        return call("bash", "-eo", "pipefail", "-c", script, cwd=tmp_path, check=False, **variables)
+
+    write(tmp_path, {"a b.yaml": doc("ConfigMap")})
+    assert action().returncode == code and ("::warning file=a b.yaml" in action().stdout) == bool(paths)
+    write(tmp_path, {"manifest2hcl.yaml": "conversions: {a: {inputs: [a b.yaml], output: a.tf}}"})
+    assert action().returncode == 1 and "would write a.tf" in action().stdout

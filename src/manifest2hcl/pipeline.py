@@ -97,6 +97,10 @@ def convert_into_module(
 
 def _normalise(conversion: Conversion, processes: int) -> _Normalised:
     inputs, settings, _ = conversion
+    if settings.assignments:
+        from manifest2hcl.read.assigned_values import with_value
+
+        settings = settings._replace(assignments=tuple(map(with_value, settings.assignments)))
     objects, patches = (Objects(read_documents(sources, processes)) for sources in (inputs.manifests, inputs.patches))
     findings = [*inputs.problems, *objects.findings, *patches.findings]
     raise_on_errors(findings)

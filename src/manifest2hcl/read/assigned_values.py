@@ -11,11 +11,10 @@ from manifest2hcl.read.yaml_values import read_yaml
 from manifest2hcl.settings.overrides import Assignment
 
 
-def read_value(assignment: Assignment) -> tuple[Any, Any]:
-    """The value, and its twin in which each number and boolean is the text that was typed."""
+def with_value(assignment: Assignment) -> Assignment:
     text = assignment.marked_value
     if not text:
-        return "", ""
+        return assignment._replace(value="", spelled="")
     try:
         documents = read_yaml(text)
     except Unreadable as error:
@@ -25,7 +24,7 @@ def read_value(assignment: Assignment) -> tuple[Any, Any]:
     value, root = documents[0][2], outline_yaml(text, range(len(text)))
     if text[root.end :].strip() and "\n" not in text:
         raise _refusal(assignment, "ends in what YAML takes for a comment")
-    return _with_code(assignment, value, None), _with_code(assignment, value, root)
+    return assignment._replace(value=_with_code(assignment, value, None), spelled=_with_code(assignment, value, root))
 
 
 def _with_code(assignment: Assignment, value: Any, node: Node | None) -> Any:

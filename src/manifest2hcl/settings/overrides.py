@@ -26,6 +26,9 @@ class Assignment(NamedTuple):
     # YAML, with a mark for each piece of code.
     marked_value: str
     codes: tuple[str, ...]
+    # Filled in when the YAML is read. In `spelled`, each number and boolean is the text that was typed.
+    value: Any = None
+    spelled: Any = None
 
     def with_code(self, text: str) -> str:
         """A string of the parsed YAML, with its code put back."""

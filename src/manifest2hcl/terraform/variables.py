@@ -115,7 +115,8 @@ def _references(expression: Expression, field_type: str) -> Iterator[tuple[str, 
         elif code.function == "base64encode" and code.arguments and type(code.arguments[0]) is Expression:
             yield from _references(code.arguments[0], "string")
         else:
-            yield from ((reference, "any") for reference in sorted(code.references))
+            for reference in sorted(code.references):
+                yield reference, "string" if code == f"base64encode({reference})" else "any"
 
 
 def _type_of(shape: Shape, replaced: Any) -> str:

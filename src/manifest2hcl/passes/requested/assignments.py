@@ -13,7 +13,6 @@ from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.kube.shapes import ANY, Shape
 from manifest2hcl.passes.normalise.fields import mend_fields
 from manifest2hcl.passes.normalise.string_data import encoded
-from manifest2hcl.read.assigned_values import read_value
 from manifest2hcl.settings.overrides import Assignment
 from manifest2hcl.settings.selectors import Pick, steps_into
 
@@ -30,7 +29,6 @@ class _Miss(NamedTuple):
 
 
 def assign(assignment: Assignment, bundle: Bundle) -> Iterator[Finding]:
-    value, spelled = read_value(assignment)
     manifests = bundle.matching(assignment.selector)
     if not manifests:
         yield from _unmatched(assignment, bundle)
@@ -43,7 +41,7 @@ def assign(assignment: Assignment, bundle: Bundle) -> Iterator[Finding]:
             else:
                 is_set = True
                 path, shape = found
-                yield from _set(bundle, manifest, path, _fitted(value, spelled, shape), shape)
+                yield from _set(bundle, manifest, path, _fitted(assignment.value, assignment.spelled, shape), shape)
     # With a glob for the kind, only some of the objects are meant to have the field.
     lacking = [] if "*" in assignment.selector.kind else [entry for entry in misses if entry[1].is_unknown_field]
     if lacking or (misses and not is_set):

@@ -1,0 +1,129 @@
+"""--helm and -k. The tests that are marked as the stack's run the real programs."""
+
+import json
+import os
+import re
+
+import pytest
+
+from devtools import stack
+from tests.support import crd, doc, run, write
+
+CHART = {
+    "chart/Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
+    "chart/values.yaml": "colour: red\n",
+    "chart/crds/widgets.yaml": crd(),
+    "chart/templates/blank.yaml": "# Nothing here.\n",
+    "chart/templates/settings.yaml": doc(
+        "ConfigMap",
+        "data:\n  colour: {{ .Values.colour }}\n"
+        "  where: {{ .Release.Namespace }} {{ .Capabilities.KubeVersion.Minor }}",
+        "'{{ .Release.Name }}'",
+    ),
+}
+OVERLAY = {
+    "base/kustomization.yaml": "resources: [a.yaml]\n",
+    "base/a.yaml": doc("ConfigMap"),
+    "prod/kustomization.yaml": "resources: [../base]\nnamePrefix: prod-\n",
+}
+
+
+def real(folder, *arguments):
+    return run(*arguments, cwd=folder, env=stack.environment())
+
+
+def items(result):
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)["items"]
+
+
+def settings(entry):
+    return {"manifest2hcl.yaml": json.dumps({"conversions": {"a": {"inputs": [entry], "output": "out/a.tf"}}})}
+
+
+@pytest.mark.parametrize(("flag", "program"), [("--helm", "helm"), ("-k", "kustomize")])
+def test_a_missing_program_is_named(tmp_path, flag, program):
+    result = run("convert", flag, ".", "-o", "a.tf", cwd=tmp_path, env={"PATH": str(tmp_path)})
+    assert result.returncode == 2 and re.search(f"render-failed.*{program}.*on the PATH", result.stderr)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ({"helm": "shop", "repo": "https://charts.example"}, "exact version"),
+        ({"helm": "oci://charts.example/shop", "version": "^1"}, "exact version"),
+        ({"helm": "s3://charts/shop", "version": "1.0.0"}, "starts with"),
+        ({"helm": "shop", "repo": "git+ssh://charts.example", "version": "1.0.0"}, "starts with"),
+        ({"helm": "./chart", "value": []}, "Did you mean values?"),
+        ({"helm": "./chart", "kustomize": "."}, "either helm or kustomize"),
+        ({"kustomize": ".", "release": "a"}, "need --helm"),
+    ],
+)
+def test_an_input_that_cannot_be_used_is_refused_before_anything_runs(tmp_path, entry, said):
+    result = run("sync", cwd=write(tmp_path, settings(entry)), env={"PATH": str(tmp_path)})
+    assert result.returncode == 2 and said in result.stderr
+
+
+@pytest.mark.stack
+def test_helm_gets_the_namespace_the_version_and_the_values(tmp_path):
+    write(tmp_path, CHART | {"a,b.yaml": "colour: blue"})
+    flags = ["--helm=chart", "--values=a,b.yaml", "-n", "here", "--kubernetes-version=1.30", "--to=json"]
+    result = real(tmp_path, "convert", *flags)
+    definition, config = items(result)
+    assert (definition["kind"], result.stderr) == ("CustomResourceDefinition", "")
+    assert config["metadata"] == {"name": "shop", "namespace": "here"}
+    assert config["data"] == {"colour": "blue", "where": "here 30"}
+
+
+@pytest.mark.stack
+@pytest.mark.parametrize(
+    ("template", "code", "said"),
+    [
+        (doc("ConfigMap", "dta: {}"), 0, "chart/templates/odd.yaml: warning[unknown-field]"),
+        ('{{ fail "a colour is needed" }}', 2, "a colour is needed"),
+    ],
+)
+def test_findings_name_the_template_and_a_failure_has_helms_message(tmp_path, template, code, said):
+    result = real(
+        write(tmp_path, CHART | {"chart/templates/odd.yaml": template}), "convert", "--helm=chart", "-o", "a.tf"
+    )
+    assert (result.returncode, (tmp_path / "a.tf").exists()) == (code, code == 0) and said in result.stderr
+
+
+@pytest.mark.stack
+def test_the_printed_set_cures_a_random_value(tmp_path):
+    write(tmp_path, CHART | {"chart/templates/secret.yaml": doc("Secret", "data:\n  key: {{ randAlpha 20 | b64enc }}")})
+    command = ["convert", "--helm=chart", "--out-dir=out"]
+    [cure] = re.findall("--set '(.*)'", real(tmp_path, *command).stderr)
+    assert cure == "Secret/a:stringData.key=${var.a_key}" and real(tmp_path, *command, "--check").returncode == 1
+    assert "random-value" not in real(tmp_path, *command, "--set", cure).stderr
+    assert real(tmp_path, *command, "--set", cure, "--check").returncode == 0
+
+
+@pytest.mark.stack
+@pytest.mark.parametrize("program", ["kustomize", "kubectl"])
+def test_an_overlay_is_built_by_either_program(tmp_path, program):
+    (tmp_path / program).symlink_to(stack.home() / "programs/bin" / program)
+    result = run("convert", "-k", "prod", "--to=json", cwd=write(tmp_path, OVERLAY), env={"PATH": str(tmp_path)})
+    assert [item["metadata"]["name"] for item in items(result)] == ["prod-a"]
+
+
+@pytest.mark.stack
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"helm": "chart", "release": "--post-renderer=./mark"},
+        {"helm": "chart", "values": ["mark://a"]},
+        {"kustomize": "."},
+    ],
+)
+def test_no_setting_starts_another_program(tmp_path, entry):
+    function = "annotations: {config.kubernetes.io/function: 'exec: {path: ./mark}'}"
+    files = {
+        "mark": f"#!/bin/sh\ntouch {tmp_path}/marked\n",
+        "kustomization.yaml": "generators: [generator.yaml]",
+        "generator.yaml": doc("Widget", metadata=function),
+    }
+    os.chmod(write(tmp_path, CHART | files | settings(entry)) / "mark", 0o755)
+    assert "render-failed" in real(tmp_path, "sync").stderr and not (tmp_path / "marked").exists()
