@@ -6,7 +6,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import dig
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.terraform.types import TYPED
-from tests.support import deployment, doc, hcl, objects, pod_spec, run, write
+from tests.support import UID, deployment, doc, hcl, objects, pod_spec, run, write
 
 RBAC = "rbac.authorization.k8s.io/v1"
 POD = ("spec", 0, "template", 0, "spec", 0)
@@ -226,3 +226,15 @@ def test_an_edit_that_no_type_can_make_gets_its_command(tmp_path):
 def test_what_holds_data_or_serves_traffic_is_never_replaced_unasked(tmp_path, old, new):
     block, notices = regenerated(tmp_path, old, new)
     assert block.labels[0] == "kubernetes_manifest" and "handed-over" in notices
+
+
+def test_a_secret_carries_string_data_that_the_settings_keep():
+    [secret] = blocks(hcl(doc("Secret", "data: {a: YQ==}\nstringData: {b: two}"), keep=["data"]))
+    assert TYPED.read(secret.labels[0], secret.values())["data"] == {"a": "YQ==", "b": "dHdv"}
+
+
+@pytest.mark.parametrize(("metadata", "data", "is_warned"), [(f"uid: {UID}", {}, False), ("", None, True)])
+def test_importing_a_binary_secret(metadata, data, is_warned):
+    result = run("convert", "--import", stdin=doc("Secret", "data: {a: MIL//oAB}", metadata=metadata))
+    assert blocks(result.stdout)[0].attributes.get("data") == data
+    assert ("binary-import" in result.stderr) == is_warned

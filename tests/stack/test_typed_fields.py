@@ -91,12 +91,13 @@ def test_every_field_arrives_and_comes_back(new_module, tmp_path):
                 for body, want, got in zip(objects, wanted, found, strict=True)
                 for difference in differences(want, got, body)
             ]
-            assert faults == []
+            assert not faults, "\n".join(sorted(set(faults)))
 
         state = json.loads(module.must("show", "-json"))["values"]["root_module"]["resources"]
         from_state = [TYPED.read(item["type"], item["values"]) for item in state if item["type"] != "terraform_data"]
         assert len(from_state) == len(objects)
-        assert [difference for body in from_state for difference in _changes_by_applying(cluster, body)] == []
+        faults = [f"{body['kind']} {change}" for body in from_state for change in _changes_by_applying(cluster, body)]
+        assert not faults, "\n".join(sorted(set(faults)))
 
 
 def _changes_by_applying(cluster, body):

@@ -20,3 +20,9 @@ TYPED_EDIT = rule(
     "A typed resource cannot make this edit in place: it keeps the old value, or replaces the object.",
     "Make that edit with kubectl first, or replace the object.",
 )
+BINARY_IMPORT = rule(
+    "binary-import",
+    (WARNING, OFF, OFF),
+    "kubernetes_secret_v1 imports a binary value as text, which a saved plan cannot hold.",
+    "Import it with a plain terraform apply, or convert an export of the live Secret.",
+)

@@ -161,7 +161,12 @@ def _replication_controller(controller: Members, _: Circumstances) -> Members:
     if not labels:
         return controller
     metadata = {"labels": labels} | controller["metadata"]
-    return controller | {"metadata": metadata, "spec": {"selector": labels} | controller["spec"]}
+    template = controller["spec"]["template"]
+    if pod := _mapping(template, "spec"):
+        # In this resource alone, the provider has no default for it, and sends 0.
+        template = template | {"spec": {"terminationGracePeriodSeconds": 30} | pod}
+    spec = {"selector": labels} | controller["spec"] | {"template": template}
+    return controller | {"metadata": metadata, "spec": spec}
 
 
 ADJUSTMENTS: dict[str, Callable[[Members, Circumstances], Members]] = {

@@ -13,7 +13,8 @@ from manifest2hcl.hcl.calls import call, one_line
 from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.terraform.resources import Resource
 
-_FIELDS = {"apiVersion": str, "kind": str, "metadata": dict, "type": str, "immutable": bool, "data": dict}
+_FIELDS = {"apiVersion": str, "kind": str, "metadata": dict, "type": str, "immutable": bool}
+_FIELDS |= {"data": dict, "stringData": dict}
 _METADATA = {"name": str, "namespace": str, "labels": dict, "annotations": dict}
 _TOKEN_TYPE = "kubernetes.io/service-account-token"
 SECRET = "kubernetes_secret_v1"
@@ -26,6 +27,9 @@ def obstacles(resource: Resource) -> Iterator[Finding]:
     elif resource.is_imported_as(SECRET) and secret.get("immutable") and _split(secret)[1]:
         message = f"{SECRET} would replace an immutable Secret with binary values, not adopt it"
         yield Finding(rules.CANNOT_CARRY, message, secret, ("immutable",))
+    elif resource.is_imported_as(SECRET) and not secret.is_export and _has_binary_value(secret):
+        message = "it has a binary value, so the plan that imports it cannot be saved and applied later"
+        yield Finding(rules.BINARY_IMPORT, message, secret, ("data",), harmless=True)
 
 
 def secret_body(resource: Resource) -> list[dict[str, Any] | Block]:
@@ -34,11 +38,14 @@ def secret_body(resource: Resource) -> list[dict[str, Any] | Block]:
     if secret.get("type") == _TOKEN_TYPE:
         settings["wait_for_service_account_token"] = False  # kubectl does not wait either.
     text, binary = _split(secret)
+    # An import reads binary values into `data` as text, which a saved plan cannot hold. This takes them out again,
+    # along with any key that the input lacks, so it is safe only for an export.
+    is_cleared = resource.has_import and secret.is_export and _has_binary_value(secret)
     metadata = {key: secret.metadata[key] for key in _METADATA if key in secret.metadata}
     return [
         Block("metadata", (), [metadata]),
         settings,
-        {"data": text} if text else {},
+        {"data": text} if text or is_cleared else {},
         {"binary_data": binary} if binary else {},
     ]
 
@@ -73,7 +80,12 @@ def _inexpressible(secret: Manifest) -> Path | None:
         for key, value in secret.mapping(*holder).items():
             if key not in known or not isinstance(value, known[key] | Expression):
                 return (*holder, key)
-    return None
+    # Values are merged by key, which takes both maps written out.
+    is_merged = "stringData" in secret.body
+    if is_merged and Expression in (type(secret.get("data")), type(secret.get("stringData"))):
+        return ("stringData",)
+    odd_keys = [key for key, text in secret.mapping("stringData").items() if not isinstance(text, str)]
+    return ("stringData", odd_keys[0]) if odd_keys else None
 
 
 def _split(secret: Manifest) -> tuple[dict[str, Any], Any]:
@@ -85,12 +97,24 @@ def _split(secret: Manifest) -> tuple[dict[str, Any], Any]:
     encoded = secret.get("data") or {}
     if not isinstance(encoded, dict):
         return {}, encoded
+    # stringData is still there if the settings keep it.
+    encoded = encoded | {key: _encoded(text) for key, text in secret.mapping("stringData").items()}
     readable = {key: plain for key, value in encoded.items() if (plain := _plain(value)) is not None}
     if secret.get("immutable"):
         return readable, {key: value for key, value in encoded.items() if key not in readable}
     # What was written as text stays readable, and what was not stays as it was.
     as_text = [key for key in readable if secret.has_written(("stringData", key))]
     return {}, encoded | {key: Call("base64encode", readable[key]) for key in as_text}
+
+
+def _has_binary_value(secret: Manifest) -> bool:
+    try:
+        for value in secret.mapping("data").values():
+            if type(value) is str:
+                binascii.a2b_base64(value).decode()
+    except ValueError:
+        return True
+    return False
 
 
 def _plain(value: Any) -> str | None:
