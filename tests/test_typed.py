@@ -160,12 +160,12 @@ def test_settings_and_variables():
         assert line in output
 
 
-@pytest.mark.parametrize("text", [text for text, _, _ in WRITTEN if "{}" not in text and "Account" not in text])
+@pytest.mark.parametrize("text", [text for text, _, _ in WRITTEN if "{}" not in text and "serviceAccount:" not in text])
 def test_reads_back_the_object_without_the_workarounds(text):
     block, body = typed(text)[0], objects(text, namespace="default")[0]
     if body["kind"] == "RoleBinding":
         body["roleRef"]["apiGroup"] = "rbac.authorization.k8s.io"
-    assert TYPED.read(block.labels[0], block.values()) == body
+    assert TYPED.read_block(block) == body
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_every_field_arrives_and_comes_back(new_module, tmp_path):
         blocks = [block for block in blocks if block.labels[0] != "terraform_data"]
         assert [block.comments for block in blocks if not TYPED.is_named(block.labels[0])] == []
         # What the blocks say must make the same objects again, with no help from the provider.
-        from_source = [fresh(cluster, TYPED.read(block.labels[0], block.values())) for block in blocks]
+        from_source = [fresh(cluster, TYPED.read_block(block)) for block in blocks]
         module.settle()
 
         stored = [live(cluster, body) for body in objects]

@@ -66,13 +66,13 @@ def missing_defaults(body: dict[str, Any], facts: KindFacts, reach: Reach) -> Mi
 def with_defaults(body: dict[str, Any], facts: KindFacts, reach: Reach) -> dict[str, Any]:
     """A copy, as far as it differs."""
     for path, value in missing_defaults(body, facts, reach).defaults:
-        body = _with(body, path, value)
+        body = with_value(body, path, value)
     return body
 
 
-def _with(container: Any, path: Path, value: Any) -> Any:
+def with_value(container: Any, path: Path, value: Any) -> Any:
     copy = container.copy()
-    copy[path[0]] = _with(container[path[0]], path[1:], value) if len(path) > 1 else value
+    copy[path[0]] = with_value(container[path[0]], path[1:], value) if len(path) > 1 else value
     return copy
 
 
@@ -193,7 +193,7 @@ def _schema_default(shape: Shape) -> Any:
     inner = Missing([], [])
     _from_schema(value, shape, (), inner)
     for path, default in inner.defaults:
-        value = _with(value, path, default)
+        value = with_value(value, path, default)
     return value
 
 

@@ -98,7 +98,7 @@ class Previous:
 
 def old_resource(file: str, address: str, block: ReadBlock) -> OldResource | None:
     resource_type = type_named(block.labels[0])
-    body = resource_type.read(block.labels[0], block.values()) if resource_type else None
+    body = resource_type.read_block(block) if resource_type else None
     api_version, kind, name = dig(body, "apiVersion"), dig(body, "kind"), dig(body, "metadata", "name")
     namespace = dig(body, "metadata", "namespace") or ""
     is_whole = type(api_version) is type(kind) is str and isinstance(name, str) and isinstance(namespace, str)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from manifest2hcl.core.findings import Finding
+from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.hcl.writer import Body
 
 if TYPE_CHECKING:
@@ -48,6 +49,10 @@ class ResourceType(ABC):
     @abstractmethod
     def read(self, block_type: str, values: Mapping[str, Any]) -> dict[str, Any] | None:
         """The object in a block, or in the values that a state holds for one. None if that cannot be told."""
+
+    def read_block(self, block: ReadBlock) -> dict[str, Any] | None:
+        """The object in a block, whose comments may say more than its values do."""
+        return self.read(block.labels[0], block.values())
 
     @abstractmethod
     def import_target(self, resource: "Resource") -> dict[str, Any] | None:

@@ -10,6 +10,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import joined
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import dig
+from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types.base import ResourceType
@@ -42,7 +43,9 @@ class TypedResource(ResourceType):
             yield Finding(rules.CANNOT_CARRY, "there is no typed resource for its kind", resource.manifest)
 
     def prepare(self, resource: Resource) -> Iterator[Finding]:
-        if (draft := _draft(resource)) and draft.ignored:
+        draft = _draft(resource)
+        resource.notes += tuple(draft.notes) if draft else ()
+        if draft and draft.ignored:
             from manifest2hcl.terraform.types.typed.ignoring import reference_to
 
             references = (reference_to(draft.known.block, path) for path in draft.ignored)
@@ -62,6 +65,14 @@ class TypedResource(ResourceType):
 
         known = kind_named(block_type, has_metrics=bool(dig(values, "spec", 0, "metric")))
         return as_meant(known, dict(values)) if known else None
+
+    def read_block(self, block: ReadBlock) -> dict[str, Any] | None:
+        body = super().read_block(block)
+        if body and block.comments and block.labels[0] not in _SECRET_TYPES:
+            from manifest2hcl.terraform.types.typed.inheritance import drop_inherited
+
+            drop_inherited(body, block.comments)
+        return body
 
     def import_target(self, resource: Resource) -> dict[str, Any]:
         _, _, namespace, name = resource.identity

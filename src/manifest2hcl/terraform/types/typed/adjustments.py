@@ -2,17 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from manifest2hcl.core.model import dig
 from manifest2hcl.terraform.types.typed.defaults import Members
 from manifest2hcl.terraform.types.typed.misfits import Misfit
-
-
-class Circumstances(NamedTuple):
-    # What the ServiceAccount of this name says about mounting its token. None if it says nothing, or is not at hand.
-    account_mounts_token: Callable[[Any], Any] = lambda _: None
-
 
 _JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
 _PERCENT_POLICY = {"type": "Percent", "value": 100, "periodSeconds": 15}
@@ -39,31 +33,16 @@ def _without(members: Members, *keys: str) -> Members:
     return {key: value for key, value in members.items() if key not in keys}
 
 
-def _pod_spec(spec: Members, circumstances: Circumstances) -> Members:
+def _pod_spec(spec: Members) -> Members:
     if "serviceAccount" in spec:
         # The server fills this old name of the field from the new one, and the other way round.
         spec = {"serviceAccountName": spec["serviceAccount"]} | _without(spec, "serviceAccount")
-    if "automountServiceAccountToken" not in spec:
-        # The provider always sends a value, which would override the account's.
-        inherited = circumstances.account_mounts_token(spec.get("serviceAccountName", "default"))
-        if inherited not in (None, True):
-            spec = spec | {"automountServiceAccountToken": inherited}
-    if non_root := dig(spec, "securityContext", "runAsNonRoot"):
-        for key in ("initContainers", "containers"):
-            if containers := _elements(spec, key):
-                spec = spec | {key: [_inheriting(container, non_root) for container in containers]}
     if dig(spec, "os", "name") == "windows":
         raise Misfit("sends Linux settings, which the server refuses beside", "os", "name")
     return spec
 
 
-def _inheriting(container: Any, non_root: Any) -> Any:
-    """With a security context of any kind, the provider sends runAsNonRoot, which would override the pod's."""
-    context = _mapping(container, "securityContext")
-    return container | {"securityContext": {"runAsNonRoot": non_root} | context} if context else container
-
-
-def _pod_template(template: Members, _: Circumstances) -> Members:
+def _pod_template(template: Members) -> Members:
     spec = _mapping(template, "spec")
     account = spec.get("serviceAccountName") or "default"
     for index, volume in enumerate(_elements(spec, "volumes")):
@@ -74,7 +53,7 @@ def _pod_template(template: Members, _: Circumstances) -> Members:
     return template
 
 
-def _stateful_set_spec(spec: Members, _: Circumstances) -> Members:
+def _stateful_set_spec(spec: Members) -> Members:
     claims = _elements(spec, "volumeClaimTemplates")
     return spec | {"volumeClaimTemplates": list(map(_claim_template, claims))} if claims else spec
 
@@ -86,7 +65,7 @@ def _claim_template(claim: Any) -> Any:
     return _without(claim, "apiVersion", "kind", "status") | {"metadata": {"namespace": ""} | claim["metadata"]}
 
 
-def _job(job: Members, _: Circumstances) -> Members:
+def _job(job: Members) -> Members:
     """For a Job, a CronJob and its template."""
     for holder in (("metadata", "labels"), ("spec", "template", "metadata", "labels")):
         for key in _mapping(job, *holder):
@@ -95,7 +74,7 @@ def _job(job: Members, _: Circumstances) -> Members:
     return job
 
 
-def _job_spec(spec: Members, _: Circumstances) -> Members:
+def _job_spec(spec: Members) -> Members:
     if "completions" not in spec and spec.get("parallelism", 1) != 1:
         raise Misfit("sends 1 in place of a missing", "completions")
     if spec.get("completionMode", "NonIndexed") != "NonIndexed":
@@ -105,7 +84,7 @@ def _job_spec(spec: Members, _: Circumstances) -> Members:
     return spec
 
 
-def _service_spec(spec: Members, _: Circumstances) -> Members:
+def _service_spec(spec: Members) -> Members:
     if "DualStack" in str(spec.get("ipFamilyPolicy")):
         for key in ("clusterIPs", "ipFamilies"):
             if len(_elements(spec, key)) == 1:
@@ -115,12 +94,12 @@ def _service_spec(spec: Members, _: Circumstances) -> Members:
     return spec
 
 
-def _namespace(namespace: Members, _: Circumstances) -> Members:
+def _namespace(namespace: Members) -> Members:
     is_usual = namespace.get("spec") in ({}, {"finalizers": ["kubernetes"]})
     return _without(namespace, "spec") if is_usual else namespace
 
 
-def _limit(limit: Members, _: Circumstances) -> Members:
+def _limit(limit: Members) -> Members:
     """The server completes these maps, and the provider would take that for a change."""
     if limit.get("type") != "Container":
         return limit
@@ -132,7 +111,7 @@ def _limit(limit: Members, _: Circumstances) -> Members:
     return limit | {key: value for key, value in (("default", default), ("defaultRequest", request)) if value}
 
 
-def _autoscaler_spec(spec: Members, _: Circumstances) -> Members:
+def _autoscaler_spec(spec: Members) -> Members:
     """The provider always sends a behavior, and takes what is missing from it for 0."""
     behavior = spec.get("behavior", {})
     for key, usual in (("scaleUp", _SCALE_UP), ("scaleDown", _SCALE_DOWN)):
@@ -141,21 +120,21 @@ def _autoscaler_spec(spec: Members, _: Circumstances) -> Members:
     return spec | {"behavior": behavior}
 
 
-def _metric_target(target: Members, _: Circumstances) -> Members:
+def _metric_target(target: Members) -> Members:
     for key in target:
         if key not in ("type", _TARGET_FIELDS.get(str(target.get("type")))):
             raise Misfit("sends only the value that the type names, and not", key)
     return target
 
 
-def _endpoint_slice(endpoints: Members, _: Circumstances) -> Members:
+def _endpoint_slice(endpoints: Members) -> Members:
     for index, port in enumerate(_elements(endpoints, "ports")):
         if dig(port, "protocol") not in (None, "TCP"):
             raise Misfit("never sends", "ports", index, "protocol")
     return endpoints
 
 
-def _replication_controller(controller: Members, _: Circumstances) -> Members:
+def _replication_controller(controller: Members) -> Members:
     """The server takes a missing selector, and missing labels, from the template."""
     labels = dig(controller, "spec", "template", "metadata", "labels")
     if not labels:
@@ -169,7 +148,7 @@ def _replication_controller(controller: Members, _: Circumstances) -> Members:
     return controller | {"metadata": metadata, "spec": spec}
 
 
-ADJUSTMENTS: dict[str, Callable[[Members, Circumstances], Members]] = {
+ADJUSTMENTS: dict[str, Callable[[Members], Members]] = {
     "AutoscalerSpecV2": _autoscaler_spec,
     "CronJob": _job,
     "EndpointSlice": _endpoint_slice,

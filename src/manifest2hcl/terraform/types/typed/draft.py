@@ -5,12 +5,12 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Rule
-from manifest2hcl.core.model import Identity, Path, dig, same, show_path
+from manifest2hcl.core.model import Path, dig, same, show_path
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.terraform.resources import OldResource, Resource
-from manifest2hcl.terraform.types.typed.adjustments import Circumstances
 from manifest2hcl.terraform.types.typed.edits import Edit, Snag
 from manifest2hcl.terraform.types.typed.ignoring import ignored_parts, was_ignored
+from manifest2hcl.terraform.types.typed.inheritance import with_inherited
 from manifest2hcl.terraform.types.typed.mapping import TypedKind
 from manifest2hcl.terraform.types.typed.misfits import Misfit, is_valid_name
 from manifest2hcl.terraform.types.typed.reading import as_written, lean
@@ -37,7 +37,8 @@ class Draft:
         self.body: Body = []
         self.needs_version_3 = False
         self.obstacles: list[Finding] = []
-        self._circumstances = Circumstances(self._account_mounts_token)
+        # Comments that say why a value is written.
+        self.notes: list[str] = []
         try:
             self._write()
         except Misfit as misfit:
@@ -50,7 +51,8 @@ class Draft:
         if manifest.kind == "EndpointSlice" and resource.is_imported_as(self.known.resource_type):
             raise Misfit("cannot be imported")
         members = self._after_edit(resource.previous) if resource.previous else manifest.body
-        writing = Writing(self._circumstances)
+        members, self.notes = with_inherited(resource, members)
+        writing = Writing()
         self.body = [*writing.resource_body(self.known.block, members), wait_arguments(manifest, resource.wait)]
         self.needs_version_3 = writing.needs_version_3
         for misfit in writing.differences:
@@ -70,7 +72,7 @@ class Draft:
         if manifest.kind in ("Job", "Pod"):
             snags, members = list(self._snags_beside_trigger(old)), manifest.body
         else:
-            edit = Edit(self.known.block, before, manifest.body, self._circumstances)
+            edit = Edit(self.known.block, before, manifest.body)
             snags, members = [*edit.snags, *self._ignored_edits(before)], edit.body
         self._report(snags)
         return members
@@ -109,11 +111,6 @@ class Draft:
             )
             finding = self._finding(rules.TYPED_EDIT, problem, path, harmless=not (replaces and kind in _GUARDED))
             self.obstacles.append(finding._replace(advice=advice))
-
-    def _account_mounts_token(self, name: Any) -> Any:
-        identity = Identity("", "ServiceAccount", self.resource.identity.namespace, name)
-        account = self.resource.siblings.by_identity.get(identity) if isinstance(name, str) else None
-        return account.manifest.get("automountServiceAccountToken") if account else None
 
     def _finding(self, rule: Rule, problem: str, path: Path, *, harmless: bool = False) -> Finding:
         message = f"{self.known.resource_type} {problem} {show_path(path)}".strip()

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core.model import Path, dig
 from manifest2hcl.kube.quantity import amount
-from manifest2hcl.terraform.types.typed.adjustments import Circumstances
 from manifest2hcl.terraform.types.typed.defaults import WRITTEN_ONCE_REMOVED, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType
 from manifest2hcl.terraform.types.typed.writing import completed
@@ -94,8 +93,7 @@ _EXPOSED = ("NodePort", "LoadBalancer")
 class Edit:
     """`body` is the new object, with the defaults that it takes to undo what the old one set."""
 
-    def __init__(self, block: BlockType, old: Members, new: Members, circumstances: Circumstances) -> None:
-        self._circumstances = circumstances
+    def __init__(self, block: BlockType, old: Members, new: Members) -> None:
         self.snags: list[Snag] = []
         self.body = self._struct(block, old, new, ())
 
@@ -103,7 +101,7 @@ class Edit:
         """`old` or `new` is None where a block comes or goes. Its frozen fields then change too."""
         if type(old) not in (dict, type(None)) or type(new) not in (dict, type(None)):
             return new
-        before, after = ({} if item is None else completed(block, item, self._circumstances) for item in (old, new))
+        before, after = ({} if item is None else completed(block, item) for item in (old, new))
         self.snags += _whole_struct_snags(block.struct, before, after, path)
         result = dict(new or {})
         for key, argument in block.by_key.items():

@@ -85,6 +85,8 @@ def _members(block: BlockType, values: Any, is_state: bool) -> Any:
             members |= _members(argument.block, value[0], is_state)
         else:
             members[argument.key] = _members(argument.block, value[0], is_state)
+    if block.struct == "PodSpec":
+        _settle_non_root(members)
     if not is_state:
         members |= {key: value for key, value in _provider_defaults(block, members).items() if key not in members}
     return members
@@ -149,8 +151,6 @@ def _lean(block: BlockType, members: Any) -> Any:
             kept[key] = _lean(argument.block, value)
         elif argument and argument.form == "L" and type(value) is list:
             kept[key] = [_lean(argument.block, element) for element in value]
-    if block.struct == "PodSpec":
-        _settle_non_root(kept)
     if block.struct == "StatefulSetUpdateStrategy":
         return {} if kept == {"type": "RollingUpdate", "rollingUpdate": {}} else kept
     for key in list(kept):
@@ -173,10 +173,9 @@ def _is_usual(argument: Argument, members: Members, block: BlockType) -> bool:
 
 
 def _settle_non_root(spec: Members) -> None:
-    """A container's security context always overrides the pod's runAsNonRoot. Say so only where they differ."""
-    inherited = dig(spec, "securityContext", "runAsNonRoot") or False
-    for key in ("initContainers", "containers"):
+    """A container's security context always has runAsNonRoot, which is false unless it is written."""
+    is_overriding = dig(spec, "securityContext", "runAsNonRoot")
+    for key in ("initContainers", "containers") if is_overriding else ():
         for container in spec[key] if type(spec.get(key)) is list else ():
-            context = dig(container, "securityContext")
-            if type(context) is dict and context.setdefault("runAsNonRoot", False) == inherited:
-                del context["runAsNonRoot"]
+            if type(context := dig(container, "securityContext")) is dict:
+                context.setdefault("runAsNonRoot", False)

@@ -9,7 +9,7 @@ from manifest2hcl.core.model import dig
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.terraform.types.typed import misfits
-from manifest2hcl.terraform.types.typed.adjustments import ADJUSTMENTS, Circumstances
+from manifest2hcl.terraform.types.typed.adjustments import ADJUSTMENTS
 from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType
 from manifest2hcl.terraform.types.typed.misfits import Misfit
@@ -30,10 +30,10 @@ _HEADER = ("apiVersion", "kind")
 _INCOMPLETE = {*ADJUSTMENTS, *ALWAYS_WRITTEN, *misfits.SENT_UNASKED, "PersistentVolumeSpec"}
 
 
-def completed(block: BlockType, members: Members, circumstances: Circumstances) -> Members:
+def completed(block: BlockType, members: Members) -> Members:
     """The fields of one struct as they are written. Its own structs are left as they are."""
     if adjust := ADJUSTMENTS.get(block.struct):
-        members = adjust(members, circumstances)
+        members = adjust(members)
     if defaults := ALWAYS_WRITTEN.get(block.struct):
         missing = [key for key in defaults if key not in members and key in block.by_key]
         members = members | {key: value for key in missing if (value := value_of(defaults[key], members)) is not None}
@@ -44,8 +44,7 @@ def completed(block: BlockType, members: Members, circumstances: Circumstances) 
 
 
 class Writing:
-    def __init__(self, circumstances: Circumstances) -> None:
-        self.circumstances = circumstances
+    def __init__(self) -> None:
         self.needs_version_3 = False
         # Where the stored object would differ from kubectl's, but mean the same.
         self.differences: list[Misfit] = []
@@ -64,7 +63,7 @@ class Writing:
             raise Misfit("needs a block, written out, for")
         if block.struct in _INCOMPLETE:
             self._note_stand_ins(block.struct, members)
-            members = completed(block, members, self.circumstances)
+            members = completed(block, members)
         attributes: dict[str, Any] = {}
         body: Body = [attributes]
         for argument, plain_type in _arguments(block, tuple(members)):

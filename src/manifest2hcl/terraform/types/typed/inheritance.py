@@ -1,0 +1,67 @@
+"""Two settings of a pod that are inherited unless they are set, and that the provider always sets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from manifest2hcl.core.model import Identity, Path, dig, group_of
+from manifest2hcl.kube.defaults import with_value
+from manifest2hcl.kube.workloads import POD_TEMPLATES
+from manifest2hcl.terraform.resources import Resource
+from manifest2hcl.terraform.types.typed.defaults import Members
+
+_TOKEN, _NON_ROOT = "automountServiceAccountToken", "runAsNonRoot"
+_FROM_ACCOUNT = "The pod repeats its account's automount_service_account_token, which the provider would override."
+_FROM_POD = "Containers repeat their pod's run_as_non_root, which the provider would override."
+
+
+def with_inherited(resource: Resource, body: Members) -> tuple[Members, list[str]]:
+    """A copy in which they are written out, as far as it differs, and the comments that say so."""
+    path = _pod_spec_path(resource.manifest.group_kind)
+    spec = dig(body, *path) if path else None
+    if type(spec) is not dict:
+        return body, []
+    notes = []
+    if _TOKEN not in spec and (mounts := _account_setting(resource, spec)) not in (None, True):
+        spec = spec | {_TOKEN: mounts}
+        notes.append(_FROM_ACCOUNT)
+    if non_root := dig(spec, "securityContext", _NON_ROOT):
+        for place, context in _contexts(spec):
+            if _NON_ROOT not in context:
+                spec = with_value(spec, place, context | {_NON_ROOT: non_root})
+                notes += [] if _FROM_POD in notes else [_FROM_POD]
+    return (with_value(body, path, spec) if notes else body), notes
+
+
+def drop_inherited(body: Members, comments: Sequence[str]) -> None:
+    path = _pod_spec_path(".".join(filter(None, (body["kind"], group_of(body["apiVersion"])))))
+    spec = dig(body, *path) if path else None
+    if type(spec) is not dict:
+        return
+    if _FROM_ACCOUNT in comments:
+        spec.pop(_TOKEN, None)
+    for _, context in _contexts(spec) if _FROM_POD in comments else ():
+        if context.get(_NON_ROOT) == dig(spec, "securityContext", _NON_ROOT):
+            context.pop(_NON_ROOT, None)
+
+
+def _pod_spec_path(group_kind: str) -> Path:
+    """Empty for a kind without pods."""
+    template = () if group_kind == "Pod" else POD_TEMPLATES.get(group_kind)
+    return () if template is None else (*template, "spec")
+
+
+def _account_setting(resource: Resource, spec: Members) -> Any:
+    name = spec.get("serviceAccountName") or spec.get("serviceAccount") or "default"
+    identity = Identity("", "ServiceAccount", resource.identity.namespace, name)
+    account = resource.siblings.by_identity.get(identity) if isinstance(name, str) else None
+    return account.manifest.get(_TOKEN) if account else None
+
+
+def _contexts(spec: Members) -> list[tuple[Path, Members]]:
+    """The security contexts of the containers. An empty one is not written, so it overrides nothing."""
+    found: list[tuple[Path, Members]] = []
+    for key in ("initContainers", "containers"):
+        for index, container in enumerate(spec[key] if type(spec.get(key)) is list else ()):
+            if type(context := dig(container, "securityContext")) is dict and context:
+                found.append(((key, index, "securityContext"), context))
+    return found
