@@ -4,6 +4,7 @@ import pytest
 
 from manifest2hcl import linting
 from manifest2hcl.core.model import Source
+from manifest2hcl.read import yaml_events
 from manifest2hcl.settings.model import Settings
 from tests.support import UID, doc, fixture, objects, run, write
 
@@ -56,7 +57,9 @@ def cleaned(text, name="a.yaml", everything=True):
         ("status: {} # manifest2hcl: ignore\n", "status: {} # manifest2hcl: ignore\n"),
     ],
 )
-def test_yaml_edits(before, after):
+@pytest.mark.parametrize("parser", [yaml_events.CParser, None], ids=["C", "Python"])
+def test_yaml_edits(before, after, parser, monkeypatch):
+    monkeypatch.setattr(yaml_events, "CParser", parser)
     assert cleaned(HEAD + before) == HEAD + after
 
 

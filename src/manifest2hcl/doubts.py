@@ -79,7 +79,7 @@ class Doubts:
 
 def _may_be_placeholder(finding: Finding, text: str) -> bool:
     """Tutorials have their readers replace words such as PROJECT_ID and PORT."""
-    if finding.rule is rules.WRONG_TYPE and re.fullmatch("[A-Z]{3,}", text):
+    if text == "PORT" or (finding.rule is rules.WRONG_TYPE and re.fullmatch("[A-Z]{3,}", text)):
         return True
     return bool(re.search(r"(?<![a-z])[A-Z]{2,}(?:_[A-Z]+)+(?![a-z])", text))
 

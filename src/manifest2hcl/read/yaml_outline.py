@@ -9,6 +9,7 @@ from manifest2hcl.core.model import Node
 from manifest2hcl.read.yaml_events import NextEvent, parse
 from manifest2hcl.read.yaml_values import is_merge, key_of, value_of
 
+_COLON = re.compile(r"[ \t]*:(?=[ \t]*[#\r\n])")
 _TO_DASH = re.compile(r"(?:\s|#.*|[&!]\S*)*")
 
 
@@ -62,6 +63,8 @@ class _Outliner:
         while not isinstance(event := self.next_event(), CollectionEndEvent):
             key = self.node(event, is_key=True)
             member = self.node(self.next_event())
+            if member.start == member.end and (colon := _COLON.match(self.text, key.end, member.end)):
+                member.start = member.end = colon.end()  # The parser in Python puts an absent value at the next key.
             member.key, member.lead, node.end = key, key.start, member.end
             if type(event) is ScalarEvent and is_merge(event):
                 for merged in member.target.value if isinstance(member.target.value, list) else [member]:
