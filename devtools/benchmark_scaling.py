@@ -88,8 +88,8 @@ def _clean_all(folder: Path, count: int) -> Arguments:
 
 
 def _assignments(folder: Path, count: int) -> Arguments:
-    objects = _stream(folder / "in.yaml", [_object("ConfigMap", index) for index in range(30 * count)])
-    return ["convert", objects, *(f"--set=ConfigMap/item-{index}:data.a={index}" for index in range(count))]
+    objects = written(folder / "in.yaml", "".join(samples.objects(30 * count)))
+    return ["convert", objects, *(f"--set=Deployment/press-{index}:spec.replicas=3" for index in range(count))]
 
 
 _WORK: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
@@ -99,5 +99,5 @@ _WORK: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ("convert --patch, one for each of {} objects", 300, _patches),
     ("clean --diff, a List of {} Secrets", 500, _clean_diff),
     ("clean --all --check, {} objects", 2_000, _clean_all),
-    ("convert --set, {} paths over 30 times as many objects", 100, _assignments),
+    ("convert --set, {} paths over 30 times as many objects", 50, _assignments),
 ]

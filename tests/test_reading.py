@@ -48,6 +48,11 @@ def test_reads_what_the_parser_alone_would_refuse(either_parser, written, read):
     assert spec(f"spec: {written}") == read
 
 
+def test_a_tab_may_stand_anywhere_but_in_the_indentation(either_parser):
+    assert spec("spec:\t# a\n  a:\tb\tc\t\n  d: 'e'\t# f") == {"a": "b\tc", "d": "e"}
+    assert "indented with tabs" in refusal(doc("Widget", "spec:\n\ta: b"))
+
+
 def test_positions_hold_in_such_text(either_parser):
     [finding] = api.lint(doc("ConfigMap", "data: {a: b:c, d: 1}", metadata="namespace: a"))
     assert (finding["line"], finding["column"]) == (5, 16)

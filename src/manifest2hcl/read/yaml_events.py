@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.events import ScalarEvent
 
@@ -53,9 +52,9 @@ def _events(text: str) -> NextEvent:
     if CParser:
         next_event = CParser(text.encode()).get_event
     else:
-        reader = YAML(typ="safe", pure=True)
-        reader.version = (1, 1)
-        next_event = reader.parse(text).__next__
+        from manifest2hcl.read.python_parser import python_events
+
+        next_event = python_events(text).__next__
     next_event()
     return next_event
 
