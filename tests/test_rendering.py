@@ -1,8 +1,12 @@
 """--helm and -k. The tests that are marked as the stack's run the real programs."""
 
+import functools
+import http.server
 import json
 import os
 import re
+import subprocess
+import threading
 
 import pytest
 
@@ -89,6 +93,21 @@ def test_findings_name_the_template_and_a_failure_has_helms_message(tmp_path, te
         write(tmp_path, CHART | {"chart/templates/odd.yaml": template}), "convert", "--helm=chart", "-o", "a.tf"
     )
     assert (result.returncode, (tmp_path / "a.tf").exists()) == (code, code == 0) and said in result.stderr
+
+
+@pytest.mark.stack
+def test_a_chart_comes_from_its_repository_in_the_version_asked_for(tmp_path):
+    environment = stack.environment() | {"HELM_CACHE_HOME": str(tmp_path / "cache"), "no_proxy": "127.0.0.1"}
+    write(tmp_path, CHART | {"chart/templates/a.yaml": doc("ConfigMap", "data: {a: v{{ .Chart.Version }}}")})
+    for step in ("package chart --version=1.0.0", "package chart --version=2.0.0", "repo index ."):
+        subprocess.run(["helm", *step.split()], cwd=tmp_path, env=environment, check=True)
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        flags = ["--helm=shop", f"--repo=http://127.0.0.1:{server.server_port}", "--chart-version=1.0.0"]
+        result = run("convert", *flags, cwd=tmp_path, env=environment)
+        server.shutdown()
+    assert 'a = "v1.0.0"' in result.stdout, result.stderr
 
 
 @pytest.mark.stack

@@ -152,6 +152,12 @@ SECRET = "kind: Secret\n  metadata: {name: s}\n  stringData:\n    a: hunter2"
         ("a.yaml", doc('"\\x53ecret"', "data: {a: hunter2}\nstatus: {}")),
         ("a.yaml", doc("Secret", "data:\n  a: hunter2\nstatus: {}").replace("\n", "\r")),
         ("a.yaml", "apiVersion: v1\nkind: SecretList\nitems:\n- metadata: {name: a, uid: a}\n  data: {a: hunter2}"),
+        (
+            "a.tf",
+            as_written(doc("Secret", 'stringData: {a: "resource \\"a\\" \\"b\\" {\\nhunter2\\n"}')).replace(
+                "  resource", "resource"
+            ),
+        ),
         ("a.tf", as_written(doc("ConfigMap")) + 'resource "kubernetes_secret_v1" "s" { data = { a = "hunter2" } }\n'),
     ],
 )

@@ -108,4 +108,6 @@ def checking() -> list[click.Parameter]:
     ]
 
 
-version_option: Callable[[Any], Any] = click.version_option(__version__, "-V", "--version", message="%(version)s")
+version_option: Callable[[Any], Any] = click.version_option(
+    __version__, "-V", "--version", "show_version", message="%(version)s"
+)

@@ -31,4 +31,4 @@ def python_events(text: str) -> Iterator[Any]:
     reader = YAML(typ="safe", pure=True)
     reader.Scanner = _TabScanner
     reader.version = (1, 1)
-    return iter(reader.parse(text))
+    yield from reader.parse(text)

@@ -44,15 +44,27 @@ def _lines(source: Source, start: int, end: int) -> range:
 
 
 def _hcl_lines(source: Source) -> Iterator[int]:
-    """The text is cut only where a resource or bare map surely starts, so a doubt hides more and never less."""
-    boundary = r"(?m)^\{$" if source.text.startswith("{") else r'(?m)^resource "\w+" "[\w-]+" \{\r?$'
-    starts = {found.start() for found in re.finditer(boundary, source.text)}
+    starts = _block_starts(source.text)
     for start, end in pairwise([*sorted({0, *starts}), len(source.text)]):
         text = source.text[start:end]
         is_lone_crd = re.search(r'kind"? += "CustomResourceDefinition"', text[:400]) and text.count('resource "') <= 1
         if not is_lone_crd and re.search(_SECRET_IN_TEXT, text):
             lines = _lines(source, start, start + len(text.rstrip()))
-            yield from lines[1:] if start in starts else lines
+            opens_block = start in starts and re.match(r'[\w" -]*\{\r?\n', text)
+            yield from lines[1:] if opens_block else lines
+
+
+def _block_starts(text: str) -> set[int]:
+    """Text that cannot be read is one piece, so a doubt hides more and never less."""
+    from manifest2hcl.hcl.reader import read_blocks
+    from manifest2hcl.hcl.syntax import HclError
+
+    if text.startswith("{"):  # Bare maps, as --map-only writes them.
+        return {found.start() for found in re.finditer(r"(?m)^\{$", text)}
+    try:
+        return {block.span.start for block in read_blocks(text)}
+    except HclError:
+        return set()
 
 
 def _yaml_lines(source: Source) -> Iterator[int]:
