@@ -243,6 +243,11 @@ def test_status_is_content_only_where_the_server_stores_it_as_sent(definition, m
     assert only(doc("Widget", "status: enabled", metadata=metadata), crds=definition).get("status") == expected
 
 
+def test_what_set_removes_no_longer_stands_in_the_way():
+    text = doc("Widget", "status: enabled", metadata="namespace: a")
+    assert "status" not in hcl(text, crds=WITH_STATUS, set=["Widget:status=null"])
+
+
 def test_a_placeholder_in_base64_is_live():
     def encoded(text):
         return base64.b64encode(text.encode()).decode()

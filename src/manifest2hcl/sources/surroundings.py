@@ -15,6 +15,7 @@ from manifest2hcl.sources.load import load
 
 # So that a repository at the top of a home folder does not hold a hook up. The nearest to its root come first.
 _MOST_FOLDERS = 20_000
+_MOST_FOLDERS_WITHOUT_GIT = 1_000
 _CHAINSAW_TESTS = ("chainsaw-test.yaml", "chainsaw-test.yml")
 _CHAINSAW_CHECKS = ("assert", "error", "patch", "delete")
 # As kuttl and Chainsaw name the files that describe only a part of an object.
@@ -124,17 +125,19 @@ def _telling_files(named: Iterable[str], files: Iterable[str]) -> list[str]:
                 break
             above.add(ancestor)
     roots = {folder for folder in above if os.path.exists(os.path.join(folder, ".git"))}
+    found = {path for root in roots for path in _search(root, _MOST_FOLDERS)}
     if not roots and folders:
-        # Without git, the working folder stands for the repository if the files are in it.
-        roots = {os.path.abspath(path) for path in named if os.path.isdir(path)} | ({os.getcwd()} & above)
-    found = {path for root in roots for path in _search(root)}
+        found.update(path for root in filter(os.path.isdir, named) for path in _search(root, _MOST_FOLDERS))
+        # The working folder stands for the repository, if the files are in it.
+        if os.getcwd() in above:
+            found.update(_search(os.getcwd(), _MOST_FOLDERS_WITHOUT_GIT))
     candidates = (os.path.join(folder, name) for folder in above for name in kustomize.FILE_NAMES)
     return sorted(found.union(filter(os.path.isfile, candidates)))
 
 
-def _search(root: str) -> Iterator[str]:
-    queue = deque([root])
-    for _ in range(_MOST_FOLDERS):
+def _search(root: str, most_folders: int) -> Iterator[str]:
+    queue = deque([os.path.abspath(root)])
+    for _ in range(most_folders):
         if not queue:
             return
         try:
