@@ -7,6 +7,11 @@ from devtools.cluster import running_cluster
 from tests.support import run
 
 _VERSIONS = 'terraform {\n  required_providers {\n    kubernetes = {\n      source  = "hashicorp/kubernetes"\n      version = "%s"\n    }\n  }\n}\n'  # noqa: E501
+_ALLOCATED = {"uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "status"}
+_ALLOCATED |= {"clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort"}
+_ALLOCATED |= {"controller-uid", "batch.kubernetes.io/controller-uid"}
+_ALLOCATED |= {"deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation"}
+_ALLOCATED |= {"kubectl.kubernetes.io/last-applied-configuration"}
 # With no controller to make the default ServiceAccount, this plugin would refuse every Pod.
 WITHOUT_ACCOUNTS = ["--disable-admission-plugins=ServiceAccount"]
 
@@ -40,6 +45,16 @@ def new_module(tmp_path_factory):
 @pytest.fixture
 def module(new_module, cluster):
     return new_module(cluster)
+
+
+def as_stored(value):
+    """Without what the server allocates or counts, and so differs between two lives of one object."""
+    if isinstance(value, list):
+        return [as_stored(element) for element in value]
+    if not isinstance(value, dict):
+        return value
+    kept = {key: as_stored(member) for key, member in value.items() if key not in _ALLOCATED or member == "None"}
+    return {key: member for key, member in kept.items() if member or key not in ("annotations", "labels")}
 
 
 class Module:

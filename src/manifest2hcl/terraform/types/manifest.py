@@ -11,6 +11,7 @@ from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types.base import ResourceType
 from manifest2hcl.terraform.types.manifest_limits import accept_losses, manifest_obstacles
 from manifest2hcl.terraform.workarounds.computed import DEFAULT_COMPUTED, add_computed_fields
+from manifest2hcl.terraform.workarounds.operators import accept_rewrites
 from manifest2hcl.terraform.workarounds.updates import prepare_updates
 
 NAME = "kubernetes_manifest"
@@ -34,6 +35,7 @@ class KubernetesManifest(ResourceType):
         yield from accept_losses(resource)
         add_computed_fields(resource)
         yield from prepare_updates(resource)
+        accept_rewrites(resource)
 
     def body(self, resource: Resource) -> Body:
         body: Body = [{"manifest": header_first(resource.manifest.body)}]
