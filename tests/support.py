@@ -7,6 +7,7 @@ from pathlib import Path
 
 from manifest2hcl import api
 from manifest2hcl.core.model import Source
+from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.writer import write_value
 from manifest2hcl.read.documents import read_any
 
@@ -105,6 +106,11 @@ def as_written(text):
         f'resource "kubernetes_manifest" "a{index}" {{\n  manifest = {write_value(document.value, "  ")}\n}}\n'
         for index, (document, _) in enumerate(reading.documents)
     )
+
+
+def blocks(text, *header):
+    """The top-level blocks whose header starts so."""
+    return [block for block in read_blocks(text) if block.header[: len(header)] == header]
 
 
 def write(folder, files):

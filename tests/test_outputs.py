@@ -11,15 +11,6 @@ from manifest2hcl.report.diff import unified_diff
 from tests.support import FIXTURES, UID, as_written, doc, fixture, run, write
 
 
-@pytest.fixture
-def convert(tmp_path):
-    def convert(text, *flags):
-        write(tmp_path, {"in.yaml": text})
-        return run("convert", "in.yaml", "-o", "out.tf", *flags, cwd=tmp_path)
-
-    return convert
-
-
 def moves(path):
     return re.findall(r"from = kube\w+\.(\S+)\n  to   = \w+\.(\S+)", path.read_text())
 

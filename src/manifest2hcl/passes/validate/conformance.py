@@ -32,7 +32,7 @@ def check_gate(manifest: Manifest, suspect: Suspect) -> Finding | None:
     if not suspect.shape or not suspect.shape.gated:
         return None
     message = f"{show_path(suspect.path)} is dropped by a cluster that has not turned its feature on"
-    return Finding(rules.FEATURE_GATE, message, manifest, suspect.path)
+    return Finding(rules.FEATURE_GATE, message, manifest, suspect.path, is_loss=True)
 
 
 def check_known(manifest: Manifest, suspect: Suspect) -> Finding | None:

@@ -1,18 +1,15 @@
 """Tell which old resource holds each object."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
-from typing import Generic, TypeVar
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.expressions import Expression, joined
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity
 from manifest2hcl.terraform.resources import OldResource, Resource, Resources
-
-Templated = TypeVar("Templated", OldResource, Resource)
-Plain = TypeVar("Plain", OldResource, Resource)
 
 
 def pair_exactly(olds: Sequence[OldResource], resources: Resources) -> list[OldResource]:
@@ -41,78 +38,109 @@ def pair_through_variables(
     olds: Sequence[OldResource], resources: Resources
 ) -> tuple[list[OldResource], list[Finding]]:
     """A variable may stand for the literal that it replaces, or a literal for the variable."""
-    news = [resource for resource in resources if not resource.previous] if olds else []
-    forward = _Matcher([item for item in news if _is_templated(item.identity)], list(olds))
-    for resource, old in forward.pairs.items():
-        resource.previous = old
-    taken = set(forward.pairs.values())
-    backward = _Matcher(
-        [old for old in olds if old not in taken and _is_templated(old.identity)],
-        [item for item in news if not item.previous],
-    )
-    for old, resource in backward.pairs.items():
-        resource.previous = old
-    doubts = [(resource, old) for resource, found in forward.doubts.items() for old in found]
-    doubts += [(resource, old) for old, found in backward.doubts.items() for resource in found]
-    findings = list(_doubts(doubts, taken | backward.pairs.keys()))
-    for code, value in (forward.values | backward.values).items():
+    values: dict[str, str] = {}
+    by_kind: dict[tuple[str, str], _Matcher] = {}
+    for old in olds:
+        by_kind.setdefault(old.identity[:2], _Matcher(values)).olds[old] = None
+    for resource in resources if olds else ():
+        if not resource.previous and resource.identity[:2] in by_kind:
+            by_kind[resource.identity[:2]].news[resource] = None
+    # The second round has the values that the first one found.
+    for matcher in [*by_kind.values()] * 2:
+        matcher.match()
+
+    findings = [finding for matcher in by_kind.values() for finding in matcher.doubts()]
+    for code, value in values.items():
         message = f'{code} is taken to stand for "{value}". With another value, Terraform replaces the objects'
         findings.append(Finding(rules.CHANGED_OBJECTS, message))
-    return [old for old in olds if old not in taken and old not in backward.pairs], findings
+    return [old for old in olds if old in by_kind[old.identity[:2]].olds], findings
 
 
-def _doubts(doubts: list[tuple[Resource, OldResource]], taken: set[OldResource]) -> Iterator[Finding]:
-    first = {resource: old for resource, old in reversed(doubts) if not resource.previous and old not in taken}
-    for resource, old in first.items():
-        message = f"there is no telling whether {old.address} holds this object or another"
-        advice = "Bring the variable in for one object at a time, or give the state with --state."
-        yield Finding(rules.UNSAFE_REGENERATION, message, resource.manifest, advice=advice)
+class _Matcher:
+    """For one kind. Each match tells what the variables stand for, which finds the other objects at once."""
+
+    def __init__(self, values: dict[str, str]) -> None:
+        self.values = values
+        self.olds: dict[OldResource, None] = {}
+        self.news: dict[Resource, None] = {}
+
+    def match(self) -> None:
+        if not any(_is_templated(item.identity) for side in (self.olds, self.news) for item in side):
+            return
+        self._match_by_values()
+        # More literal text leaves fewer candidates.
+        for resource in sorted(self.news, key=lambda item: -len("".join(_parts(item.identity.name)[::2]))):
+            olds = self._candidates(resource) if resource in self.news else []
+            if len(olds) != 1:
+                continue
+            rivals = (other for other in self.news if other is not resource and _values(olds[0], other) is not None)
+            if all(len(self._candidates(rival)) > 1 for rival in rivals):
+                self._pair(olds[0], resource)
+                self._learn(_values(olds[0], resource) or {})
+
+    def doubts(self) -> Iterator[Finding]:
+        is_templated = any(_is_templated(item.identity) for side in (self.olds, self.news) for item in side)
+        for resource in self.news if is_templated else ():
+            if olds := self._candidates(resource):
+                message = f"there is no telling whether {olds[0].address} holds this object or another"
+                advice = "Bring the variable in for one object at a time, or give the state with --state."
+                yield Finding(rules.UNSAFE_REGENERATION, message, resource.manifest, advice=advice)
+
+    def _learn(self, values: dict[str, str]) -> None:
+        if new := {code: text for code, text in values.items() if code not in self.values}:
+            self.values |= new
+            self._match_by_values()
+
+    def _match_by_values(self) -> None:
+        by_spelling = {self._spelled(old.identity): old for old in self.olds}
+        for resource in list(self.news):
+            if old := by_spelling.pop(self._spelled(resource.identity), None):
+                self._pair(old, resource)
+
+    def _candidates(self, resource: Resource) -> list[OldResource]:
+        return list(islice((old for old in self.olds if _values(old, resource) is not None), 2))
+
+    def _pair(self, old: OldResource, resource: Resource) -> None:
+        resource.previous = old
+        del self.olds[old], self.news[resource]
+
+    def _spelled(self, identity: Identity) -> tuple[str, ...]:
+        def spelled(text: str) -> str:
+            parts = enumerate(_parts(text))
+            return "".join(self.values.get(part, f"${{{part}}}") if index % 2 else part for index, part in parts)
+
+        return spelled(identity.namespace or "default"), spelled(identity.name)
 
 
 def _is_templated(identity: Identity) -> bool:
     return type(identity.namespace) is Expression or type(identity.name) is Expression
 
 
-class _Matcher(Generic[Templated, Plain]):
-    """Each match tells what the variables stand for, which finds the other objects at once."""
-
-    def __init__(self, templated: list[Templated], others: list[Plain]) -> None:
-        self.pairs: dict[Templated, Plain] = {}
-        self.doubts: dict[Templated, list[Plain]] = {}
-        self.values: dict[str, str] = {}
-        self._free: dict[tuple[str, str], dict[str, Plain]] = {}
-        for other in others if templated else ():
-            self._free.setdefault(other.identity[:2], {})[_spelled(other.identity, {})] = other
-        # More literal text leaves fewer candidates. A second round has the values that the first one found.
-        for item in sorted(templated, key=_literal_length, reverse=True):
-            self._match(item)
-        for item in list(self.doubts):
-            self._match(item)
-
-    def _match(self, item: Templated) -> None:
-        free = self._free.get(item.identity[:2], {})
-        self.doubts.pop(item, None)
-        if (known := _spelled(item.identity, self.values)) in free:
-            self.pairs[item] = free.pop(known)
-            return
-        parts = _parts(item.identity)
-        pattern = re.compile("".join("([^/]+)" if index % 2 else re.escape(part) for index, part in enumerate(parts)))
-        matches = list(islice(filter(None, map(pattern.fullmatch, free)), 2))
-        if len(matches) > 1:
-            self.doubts[item] = [free[match[0]] for match in matches]
-        elif matches:
-            self.pairs[item] = free.pop(matches[0][0])
-            self.values = dict(zip(parts[1::2], matches[0].groups(), strict=True)) | self.values
+def _parts(text: str) -> tuple[str, ...]:
+    return text.parts if type(text) is Expression else (text,)
 
 
-def _parts(identity: Identity) -> tuple[str, ...]:
-    whole = joined(identity.namespace or "default", "/", identity.name)
-    return whole.parts if type(whole) is Expression else (whole,)
+def _values(old: OldResource, resource: Resource) -> dict[str, str] | None:
+    """What the variables must stand for if the two are one object. None if they cannot be."""
+    name = _values_in(old.identity.name, resource.identity.name)
+    if name is None:
+        return None
+    namespace = _values_in(old.identity.namespace or "default", resource.identity.namespace or "default")
+    return None if namespace is None else name | namespace
 
 
-def _spelled(identity: Identity, values: Mapping[str, str]) -> str:
-    return "".join(values.get(part, f"${{{part}}}") if i % 2 else part for i, part in enumerate(_parts(identity)))
+def _values_in(one: str, other: str) -> dict[str, str] | None:
+    if type(one) is not Expression:
+        one, other = other, one
+    if type(one) is not Expression:
+        return {} if one == other else None
+    if type(other) is Expression:
+        starts, ends = (sorted((one.parts[at], other.parts[at]), key=len) for at in (0, -1))
+        return {} if starts[1].startswith(starts[0]) and ends[1].endswith(ends[0]) else None
+    found = _pattern(one).fullmatch(other)
+    return dict(zip(one.codes, found.groups(), strict=True)) if found else None
 
 
-def _literal_length(item: OldResource | Resource) -> int:
-    return sum(map(len, _parts(item.identity)[::2]))
+@cache
+def _pattern(template: Expression) -> re.Pattern[str]:
+    return re.compile("(.*)".join(map(re.escape, template.parts[::2])))

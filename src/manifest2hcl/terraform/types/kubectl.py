@@ -45,6 +45,7 @@ class KubectlManifest(ResourceType):
         findings = [
             Finding(rules.CONTROLLER_FIELD, f"{show_path(path)} is left out", resource.manifest, path) for path in paths
         ]
+        findings += [loss for loss in resource.losses if loss.rule is rules.FEATURE_GATE]
         apply_edits(resource.manifest, [(path, REMOVE) for path in paths])
         write_defaults(resource, Reach.CONDITIONAL)
         return findings

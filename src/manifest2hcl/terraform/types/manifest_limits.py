@@ -6,14 +6,14 @@ from itertools import islice
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest, same
+from manifest2hcl.core.model import Manifest, same, show_path
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.terraform.resources import Resource
 
 
 def manifest_obstacles(resource: Resource) -> Iterator[Finding]:
     manifest = resource.manifest
-    yield from resource.losses
+    yield from (loss for loss in resource.losses if loss.rule is not rules.FEATURE_GATE)
     yield from token_volume(manifest)
     if "status" in manifest.body:
         message = "its status is content, as its CRD has no status subresource, and kubernetes_manifest refuses any"
@@ -41,6 +41,9 @@ def custom_obstacles(manifest: Manifest, facts: KindFacts, *, is_edited: bool = 
 
 def accept_losses(resource: Resource) -> Iterator[Finding]:
     apply_edits(resource.manifest, [edit for loss in resource.losses for edit in loss.edits])
+    if gated := [show_path(loss.path) for loss in resource.losses if loss.rule is rules.FEATURE_GATE]:
+        resource.computed_fields += tuple(gated)
+        resource.notes += ("What is computed here is dropped by a cluster that has not turned its feature on.",)
     yield from resource.losses
 
 
