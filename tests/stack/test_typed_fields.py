@@ -11,7 +11,7 @@ from devtools.generate_facts import NO_LOOK_UPS
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.terraform.types import TYPED
 from manifest2hcl.terraform.types.typed.mapping import typed_kinds
-from tests.stack.typed_support import CONTROLLERS, FACTS, differences, fresh, known_kind, leaves, live
+from tests.stack.typed_support import CONTROLLERS, FACTS, arguments, differences, fresh, known_kind, live
 
 pytestmark = pytest.mark.stack
 _WINDOW = ("spec", "behavior", "scaleDown", "stabilizationWindowSeconds")
@@ -30,11 +30,11 @@ def smallest(cluster, known, number):
     return body
 
 
-def packed(cluster, typed, numbers):
+def packed(cluster, typed, fields, numbers):
     """As few valid objects as it takes to have each field set, and the fields that the server refuses in this kind."""
     known = known_kind({"apiVersion": typed.api_version, "kind": typed.kind})
     shape, objects, refused = FACTS.shape(known.struct), [], []
-    for path, _ in leaves(typed.block):
+    for path in fields:
         if any(probe.dig(body, path) is not probe.ABSENT for body, _ in objects[:1]):
             objects[0][1].append(path)
             continue
@@ -54,56 +54,50 @@ def _is_stored(answer, path, value):
     return answer is not None and (value is False or probe.dig(answer, path) is not probe.ABSENT)
 
 
-def test_every_field_arrives_and_comes_back(new_module, tmp_path):
-    with running_cluster(tmp_path, NO_LOOK_UPS) as cluster:
+def generated_objects(cluster):
+    objects, tried, applied, numbers = [], set(), set(), itertools.count()
+    for typed in typed_kinds().values():
+        every = dict(arguments(typed.block))
+        attributes = [path for path, argument in every.items() if argument.form not in "BL"]
+        own, refused = packed(cluster, typed, attributes, numbers)
+        # Each block is also tried once with as little in it as can be, which shows the defaults on both sides.
+        new_blocks = [path for path, argument in every.items() if argument.form in "BL" and argument not in tried]
+        objects += own + packed(cluster, typed, new_blocks, numbers)[0]
+        tried |= set(every.values())
+        applied |= {argument.field for path, argument in every.items() if path not in refused}
+    # A server refuses some fields in some kinds, such as a deadline for a Deployment's pods, but none in all.
+    assert {argument.field for argument in tried} - applied == set()
+    return objects
+
+
+def assert_alike(wanted, found, inputs):
+    triples = zip(wanted, found, inputs, strict=True)
+    faults = {f"{want['kind']} {fault}" for want, got, body in triples for fault in differences(want, got, body)}
+    assert not faults, "\n".join(sorted(faults))
+
+
+def test_every_field_arrives_and_comes_back(new_module, tmp_path_factory):
+    with (
+        running_cluster(tmp_path_factory.mktemp("judge"), NO_LOOK_UPS) as judge,
+        running_cluster(tmp_path_factory.mktemp("cluster"), NO_LOOK_UPS) as cluster,
+    ):
+        objects = generated_objects(judge)
+        wanted = [fresh(judge, body) for body in objects]
         cluster.start_controllers(CONTROLLERS)
-        objects, tried, applied, numbers = [], set(), set(), itertools.count()
-        for typed in typed_kinds().values():
-            own, refused = packed(cluster, typed, numbers)
-            objects += own
-            tried |= {(block.struct, path[-1]) for path, block in leaves(typed.block)}
-            applied |= {(block.struct, path[-1]) for path, block in leaves(typed.block) if path not in refused}
-        # A server refuses some fields in some kinds, such as a deadline for a Deployment's pods, but none in all.
-        assert tried - applied == set()
-        wanted = [fresh(cluster, body) for body in objects]
+        for name in {body["metadata"].get("namespace", "default") for body in objects}:
+            cluster.request("/api/v1/namespaces", {"metadata": {"name": name}})
 
         module = new_module(cluster)
-        module.convert(
-            "--resource",
-            "typed",
-            "--ignore",
-            "typed-wait",
-            "--ignore",
-            "token-volume",
-            stdin="\n".join(map(json.dumps, objects)),
-        )
-        blocks = [block for block in read_blocks((module.folder / "main.tf").read_text()) if block.type == "resource"]
+        module.convert("--resource", "typed", "--ignore", "typed-wait", stdin="\n".join(map(json.dumps, objects)))
+        blocks = read_blocks((module.folder / "main.tf").read_text())
         blocks = [block for block in blocks if block.labels[0] != "terraform_data"]
         assert [block.comments for block in blocks if not TYPED.is_named(block.labels[0])] == []
-        # What the blocks say must make the same objects again, with no help from the provider.
-        from_source = [fresh(cluster, TYPED.read_block(block)) for block in blocks]
         module.settle()
+        assert_alike(wanted, [live(cluster, body) for body in objects], objects)
 
-        stored = [live(cluster, body) for body in objects]
-        for found in (stored, from_source):
-            faults = [
-                f"{body['kind']} {difference}"
-                for body, want, got in zip(objects, wanted, found, strict=True)
-                for difference in differences(want, got, body)
-            ]
-            assert not faults, "\n".join(sorted(set(faults)))
-
+        # The way back, from the blocks and from the state, must lead to the same objects.
+        assert_alike(wanted, [fresh(judge, TYPED.read_block(block)) for block in blocks], objects)
         state = json.loads(module.must("show", "-json"))["values"]["root_module"]["resources"]
-        from_state = [TYPED.read(item["type"], item["values"]) for item in state if item["type"] != "terraform_data"]
-        assert len(from_state) == len(objects)
-        faults = [f"{body['kind']} {change}" for body in from_state for change in _changes_by_applying(cluster, body)]
-        assert not faults, "\n".join(sorted(set(faults)))
-
-
-def _changes_by_applying(cluster, body):
-    known, before = known_kind(body), live(cluster, body)
-    scope = f"/namespaces/{body['metadata']['namespace']}" if known.namespaced else ""
-    path = f"{'/api' if known.api_version == 'v1' else '/apis'}/{known.api_version}{scope}/{known.plural}"
-    query = f"{body['metadata']['name']}?dryRun=All&fieldManager=test&force=true"
-    status, after = cluster.request(f"{path}/{query}", body, apply=True)
-    return differences(after, before, body) if status == 200 else [after["message"]]
+        values = {item["address"]: item["values"] for item in state}
+        from_state = [TYPED.read(block.labels[0], values[".".join(block.labels)]) for block in blocks]
+        assert_alike(wanted, [fresh(judge, body) for body in from_state], [None] * len(objects))

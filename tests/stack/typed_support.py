@@ -37,14 +37,14 @@ def known_kind(body):
     return FACTS.kinds[body["apiVersion"].rpartition("/")[0], body["kind"]][body["apiVersion"]]
 
 
-def leaves(block, path=()):
-    """The path of each argument that is no block, with the block that has it."""
+def arguments(block, path=()):
+    """Each argument at any depth, with the path of its field."""
     for key, argument in block.by_key.items():
         here = path if key == GROUP else (*path, key)
+        if key != GROUP and here not in (("metadata", "name"), ("metadata", "namespace")):
+            yield here, argument
         if argument.form in "BL":
-            yield from leaves(argument.block, (*here, 0) if argument.form == "L" else here)
-        elif here not in (("metadata", "name"), ("metadata", "namespace")):
-            yield here, block
+            yield from arguments(argument.block, (*here, 0) if argument.form == "L" else here)
 
 
 def fresh(cluster, body):
@@ -79,4 +79,4 @@ def differences(wanted, stored, written, path=""):
 def _is_implied(key, wanted, stored):
     if key in ("annotations", "labels") and not wanted:
         return not (stored or {}).keys() - _ALLOCATED
-    return key in _IMPLIED and wanted in (None, "0") and stored == _IMPLIED[key]
+    return key in _IMPLIED and all(value in (None, "0", _IMPLIED[key]) for value in (wanted, stored))

@@ -1,7 +1,7 @@
 """The values that are written although the input leaves them out.
 
-Left out, each would get the provider's default in place of the server's, or keep the value that an earlier element
-had at its position, or be missing where the provider asks for it.
+Left out, each would get the provider's default in place of the server's, keep the value that an earlier element had
+at its position, show as a change in every plan, or be missing where the provider asks for it.
 """
 
 from collections.abc import Callable
@@ -26,6 +26,7 @@ ALWAYS_WRITTEN: dict[str, dict[str, Default]] = {
     "CSIDriverSpec": {"attachRequired": True, "volumeLifecycleModes": ["Persistent"]},
     "Container": {"imagePullPolicy": lambda container: pull_policy_for(container.get("image"))},
     "HPAScalingRules": {"selectPolicy": "Max"},
+    "HTTPGetAction": {"path": "/"},
     "JobSpec": {"backoffLimit": lambda spec: 2**31 - 1 if "backoffLimitPerIndex" in spec else None},
     "JobTemplateSpec": {"metadata": {}},
     "NetworkPolicySpec": {"podSelector": {}, "policyTypes": _policy_types},

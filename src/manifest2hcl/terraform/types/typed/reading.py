@@ -106,6 +106,8 @@ def _is_unset(argument: Argument, value: Any, values: Members) -> bool:
         return True
     if argument.field in ("JobSpec.backoffLimitPerIndex", "JobSpec.maxFailedIndexes"):
         return values.get("completion_mode") != "Indexed"
+    if argument.field == "JobSpec.selector":
+        return not values.get("manual_selector")
     if argument.field == "ServiceSpec.allocateLoadBalancerNodePorts":
         return values.get("type") != "LoadBalancer"
     if argument.field == "StatefulSetSpec.revisionHistoryLimit":
