@@ -11,23 +11,9 @@ from devtools.generate_facts import NO_LOOK_UPS
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.terraform.types import TYPED
 from manifest2hcl.terraform.types.typed.mapping import typed_kinds
-from tests.stack.typed_support import CONTROLLERS, FACTS, arguments, differences, fresh, known_kind, live
+from tests.stack.typed_support import CONTROLLERS, FACTS, arguments, assert_alike, fresh, known_kind, live, smallest
 
 pytestmark = pytest.mark.stack
-_WINDOW = ("spec", "behavior", "scaleDown", "stabilizationWindowSeconds")
-
-
-def smallest(cluster, known, number):
-    """Each kind has a namespace of its own, so that a quota or a limit reaches nothing else."""
-    body = specimens.plain(known, f"n{number}")
-    if known.namespaced:
-        body["metadata"]["namespace"] = known.kind.lower()
-        cluster.request("/api/v1/namespaces", {"metadata": {"name": known.kind.lower()}})
-    if known.kind == "APIService":
-        body["metadata"], body["spec"]["group"] = {"name": f"v1.n{number}.example"}, f"n{number}.example"
-    if known.api_version == "autoscaling/v2":
-        return specimens.with_field(body, FACTS.shape(known.struct), _WINDOW)
-    return body
 
 
 def packed(cluster, typed, fields, numbers):
@@ -68,12 +54,6 @@ def generated_objects(cluster):
     # A server refuses some fields in some kinds, such as a deadline for a Deployment's pods, but none in all.
     assert {argument.field for argument in tried} - applied == set()
     return objects
-
-
-def assert_alike(wanted, found, inputs):
-    triples = zip(wanted, found, inputs, strict=True)
-    faults = {f"{want['kind']} {fault}" for want, got, body in triples for fault in differences(want, got, body)}
-    assert not faults, "\n".join(sorted(faults))
 
 
 def test_every_field_arrives_and_comes_back(new_module, tmp_path_factory):

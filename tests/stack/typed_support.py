@@ -31,6 +31,20 @@ _IMPLIED = {
     "runAsNonRoot": False,
     "shareProcessNamespace": False,
 }
+_WINDOW = ("spec", "behavior", "scaleDown", "stabilizationWindowSeconds")
+
+
+def smallest(cluster, known, number):
+    """Each kind has a namespace of its own, so that a quota or a limit reaches nothing else."""
+    body = specimens.plain(known, f"n{number}")
+    if known.namespaced:
+        body["metadata"]["namespace"] = known.kind.lower()
+        cluster.request("/api/v1/namespaces", {"metadata": {"name": known.kind.lower()}})
+    if known.kind == "APIService":
+        body["metadata"], body["spec"]["group"] = {"name": f"v1.n{number}.example"}, f"n{number}.example"
+    if known.api_version == "autoscaling/v2":
+        return specimens.with_field(body, FACTS.shape(known.struct), _WINDOW)
+    return body
 
 
 def known_kind(body):
@@ -58,6 +72,16 @@ def live(cluster, body):
     scope = f"/namespaces/{metadata['namespace']}" if known.namespaced else ""
     root = "/api" if known.api_version == "v1" else "/apis"
     return cluster.request(f"{root}/{known.api_version}{scope}/{known.plural}/{metadata['name']}")[1]
+
+
+def assert_alike(wanted, found, inputs):
+    triples = zip(wanted, found, inputs, strict=True)
+    faults = {
+        f"{want['kind']} {want['metadata']['name']} {fault}"
+        for want, got, body in triples
+        for fault in differences(want, got, body)
+    }
+    assert not faults, "\n".join(sorted(faults))
 
 
 def differences(wanted, stored, written, path=""):

@@ -47,6 +47,9 @@ def as_written(known: TypedKind, values: Members) -> Members:
     # A state or a plan lists every argument, set or not.
     is_state = "id" in values or (type(metadata) is dict and None in metadata.values())
     members: Members = _members(known.block, values, is_state)
+    labels = dig(members, "metadata", "labels")
+    if is_state and known.kind == "Job" and labels and labels == dig(members, "spec", "template", "metadata", "labels"):
+        del members["metadata"]["labels"]  # The server gives a Job without labels those of its template.
     return {"apiVersion": known.api_version, "kind": known.kind} | members
 
 
