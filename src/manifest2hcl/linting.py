@@ -113,9 +113,10 @@ def _in_source_order(findings: list[Finding]) -> list[Finding]:
         by_document.setdefault(finding.manifest.document if finding.manifest else None, []).append(finding)
     placed: list[Finding] = []
     for document, group in by_document.items():
-        placed += [finding._replace(at=finding.place) for finding in group]
+        places = [finding.place for finding in group]
         if document:
             document.forget_positions()
+        placed += [finding._replace(at=place) for finding, place in zip(group, places, strict=True)]
     return sorted(placed, key=lambda item: (item.at.source.name, item.at.offset or 0) if item.at else ("", 0))
 
 

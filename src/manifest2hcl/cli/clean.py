@@ -6,7 +6,7 @@ from manifest2hcl import cli, linting
 from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.lint_inputs import gather
-from manifest2hcl.commands.settings_file import find_config
+from manifest2hcl.commands.settings_file import Config, find_config
 from manifest2hcl.core import parallel
 from manifest2hcl.sources.find import is_url
 from manifest2hcl.sources.load import decode, encode_like
@@ -40,8 +40,17 @@ def command(
     if any(path == "-" or is_url(path) for path in request["paths"]):
         raise click.UsageError("clean edits files. For a pipe or a URL, use: manifest2hcl convert --to yaml")
     found = None if isolated else find_config(config)
+    changes, has_problems = _plan(console, request, found, everything, writes=not (check or diff))
+    differs = console.carry_out(changes, check=check, diff=diff, announce=True)
+    return cli.FAILED if has_problems else cli.CHANGES_OR_ERRORS if differs else cli.OK
+
+
+def _plan(
+    console: Console, request: dict[str, Any], config: Config | None, everything: bool, *, writes: bool
+) -> tuple[list[Change], bool]:
+    """The objects and findings end with this call, which leaves their memory to the diff."""
     with console.progress("Cleaning"):
-        sources, crds, settings, roles, problems = gather(request, found, console.read_stdin)
+        sources, crds, settings, roles, problems = gather(request, config, console.read_stdin)
         cleaned = linting.clean(sources, crds, settings, everything, parallel.available_processes(), roles)
     problems += cleaned.problems
     changes = []
@@ -50,11 +59,10 @@ def command(
         change = Change(source.name, old, encode_like(old, text))
         if decode(source.name, old).text != source.text:
             problems.append(changed_meanwhile(source.name))
-        elif not (check or diff) and (problem := obstacle(change)):
+        elif writes and (problem := obstacle(change)):
             problems.append(problem)
         else:
             changes.append(change)
     mended = {change.path for change in changes}
     console.notify([*(fix for fix in cleaned.fixes if fix.source and fix.source.name in mended), *problems])
-    differs = console.carry_out(changes, check=check, diff=diff, announce=True)
-    return cli.FAILED if problems else cli.CHANGES_OR_ERRORS if differs else cli.OK
+    return changes, bool(problems)

@@ -35,8 +35,12 @@ class Source:
         return self.text[slice(*[*starts, None][:2])].rstrip("\r\n") if starts else ""
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer(r"\n|\r(?!\n)" if "\r" in self.text else "\n", self.text))]
+    def _line_starts(self) -> Sequence[int]:
+        from array import array
+
+        starts = array("l", [0])
+        starts.extend(found.end() for found in re.finditer(r"\n|\r(?!\n)" if "\r" in self.text else "\n", self.text))
+        return starts
 
 
 class Node:

@@ -13,15 +13,17 @@ _WINDOW = 64
 
 
 def unified_diff(old: Source, new: Source) -> Iterator[str]:
-    before, after = _Side(old), _Side(new)
+    # Finding the Secrets takes the most memory, so it is over before the lines are split.
+    hidden = secret_lines(old), secret_lines(new)
+    before, after = _Side(old, hidden[0]), _Side(new, hidden[1])
     yield from (f"--- {printable(old.name)}", f"+++ {printable(new.name)}")
     for hunk in _WindowedMatcher(before.lines, after.lines).get_grouped_opcodes(_CONTEXT):
         yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@"
         for action, old_start, old_end, new_start, new_end in hunk:
             if action == "equal":
                 # A line that either side would hide stays hidden.
-                shared = after.hidden.intersection(range(new_start + 1, new_end + 1))
-                before.hidden.update(number - new_start + old_start for number in shared)
+                for index in range(1, old_end - old_start + 1):
+                    before.hidden[old_start + index] |= after.hidden[new_start + index]
                 yield from before.show(" ", old_start, old_end)
             else:
                 yield from before.show("-", old_start, old_end)
@@ -64,15 +66,15 @@ class _WindowedMatcher(SequenceMatcher[str]):
 
 
 class _Side:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, hidden: bytes) -> None:
+        self.hidden = bytearray(hidden)
         self.lines = re.split(r"\n|\r(?!\n)", source.text) if "\r" in source.text else source.text.split("\n")
         if not self.lines[-1]:
             self.lines.pop()
-        self.hidden = set(secret_lines(source))
 
     def show(self, sign: str, start: int, end: int) -> Iterator[str]:
         for number, line in enumerate(self.lines[start:end], start + 1):
-            if number in self.hidden:
+            if self.hidden[number]:
                 line = " " * (len(line) - len(line.lstrip())) + "(part of a Secret, not shown)"
             yield sign + "\t".join(map(printable, line.removesuffix("\r").split("\t")))
 

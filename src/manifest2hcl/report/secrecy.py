@@ -32,11 +32,13 @@ def discreet_message(finding: Finding) -> str:
 
 
 @lru_cache(maxsize=1)
-def secret_lines(source: Source) -> frozenset[int]:
-    """Line numbers, counted from 1. Findings come source by source, so the last answer is kept."""
-    if not re.search(_MAY_HOLD_SECRET, source.text):
-        return frozenset()
-    return frozenset(_hcl_lines(source) if source.is_terraform else _yaml_lines(source))
+def secret_lines(source: Source) -> bytes:
+    """For each line number, whether that line is hidden. Findings come source by source, so the last answer is kept."""
+    hidden = bytearray(source.text.count("\n") + source.text.count("\r") + 2)
+    if re.search(_MAY_HOLD_SECRET, source.text):
+        for number in _hcl_lines(source) if source.is_terraform else _yaml_lines(source):
+            hidden[number] = True
+    return bytes(hidden)
 
 
 def _lines(source: Source, start: int, end: int) -> range:

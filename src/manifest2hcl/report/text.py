@@ -98,7 +98,7 @@ def _help(finding: Finding, lead: str, paint: Paint) -> str:
 
 def _excerpt(finding: Finding, gutter: str, paint: Paint) -> Iterator[str]:
     place, (_, number, column) = finding.place, position(finding)
-    if not place or not number or number in secret_lines(place.source):
+    if not place or not number or secret_lines(place.source)[number]:
         return
     # Cut from the text and not from the line, which may be megabytes long.
     line_start = (place.offset or 0) - column + 1
