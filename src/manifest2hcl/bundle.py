@@ -1,7 +1,9 @@
 """The set of objects that the passes work on, and how an edit changes it."""
 
+import fnmatch
+import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
@@ -67,7 +69,13 @@ class Bundle:
         return selector.matches(given.api_version, given.kind, self.namespace_of(given), given.name)
 
     def matching(self, selector: Selector) -> list[Manifest]:
-        candidates = self.manifests if is_glob(selector.name) else self._by_name.get(selector.name, [])
+        if selector.name == "*":
+            candidates = self.manifests
+        elif is_glob(selector.name):
+            matches = re.compile(fnmatch.translate(selector.name)).match
+            candidates = [item for name in filter(matches, self._by_name) for item in self._by_name[name]]
+        else:
+            candidates = self.named(selector.name)
         return [item for item in candidates if item not in self.left_out and self.matches(selector, item)]
 
     def named(self, name: str) -> list[Manifest]:
@@ -86,7 +94,7 @@ class Bundle:
         self.replaced.setdefault((manifest, path), manifest.get(*path))
         if path[0] == "metadata":
             manifest.keep_given_metadata()
-        return Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} is set", manifest, path, Set(value))
+        return Finding(rules.REQUESTED_CHANGE, _set_message(path), manifest, path, Set(value))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Manifest]]:
@@ -118,6 +126,11 @@ class Bundle:
         if len(self.left_out) > already_left_out:
             self.manifests = [manifest for manifest in self if manifest not in self.left_out]
         return tied
+
+
+@lru_cache(maxsize=1024)
+def _set_message(path: Path) -> str:
+    return f"{show_path(path)} is set"
 
 
 def _tied(finding: Finding) -> Finding:
