@@ -33,7 +33,7 @@ def test_each_case_is_an_error_in_terraform(rule):
     assert errors(as_written(BROKEN[rule]), name="a.tf", crds=WIDGET_CRD) == [rule]
 
 
-@pytest.mark.parametrize("rule", [rule for rule in BROKEN if RULES[rule].fixable])
+@pytest.mark.parametrize("rule", [rule for rule in BROKEN if RULES[rule].fixable and RULES[rule].in_yaml])
 def test_what_convert_mends_is_only_a_warning_in_yaml(rule):
     assert rule in found_rules(BROKEN[rule]) and errors(BROKEN[rule]) == []
     assert errors(hcl(BROKEN[rule], ignore=["meaningful-null"]), name="a.tf") == []

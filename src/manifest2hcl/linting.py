@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
@@ -55,6 +55,10 @@ def lint(
     for bundle in _bundles(objects.manifests, crds, settings):
         findings += run_passes(bundle, weigh)
         findings += filter(None, map(weigh, check_resources(bundle)))
+        if any(manifest.in_terraform for manifest in bundle):
+            from manifest2hcl.terraform.traps import cure_traps
+
+            findings += cure_traps(bundle, lambda finding: _is_reported(finding, settings)).findings
     reported = [finding for finding in findings if finding.message and _is_reported(finding, settings)]
     return _in_source_order(reported)
 
@@ -88,8 +92,15 @@ def clean(
         return sure if sure and sure.is_fixable and _is_reported(sure, settings) else None
 
     fixes = list(filter(None, map(as_fix, objects.findings)))
+    triggers: dict[Source, dict[str, Any]] = {}
     for bundle in _bundles(objects.manifests, crds, settings):
         fixes += [fix for fix in run_passes(bundle, as_fix) if fix.is_fixable]
+        if any(manifest.in_terraform for manifest in bundle):
+            from manifest2hcl.terraform.traps import cure_traps
+
+            cures = cure_traps(bundle, as_fix)
+            fixes += cures.findings
+            triggers |= cures.triggers
 
     edited: dict[Source, dict[Document, bool]] = {}
     for fix in fixes:
@@ -99,7 +110,8 @@ def clean(
     texts = {}
     for reading in (reading for reading in readings if reading.source in edited):
         try:
-            if (text := rewrite(reading, edited[reading.source], processes)) != reading.source.text:
+            text = rewrite(reading, edited[reading.source], processes, triggers.get(reading.source, {}))
+            if text != reading.source.text:
                 texts[reading.source] = text
         except CannotEdit as reason:
             problems.append(Finding(rules.UNEDITED_FILE, f"left as it is: {reason}", at=Place(reading.source)))

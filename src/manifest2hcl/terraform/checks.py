@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.settings.selectors import FieldPath
-from manifest2hcl.terraform.types.manifest_limits import token_volume
-from manifest2hcl.terraform.workarounds.computed import DEFAULT_COMPUTED, filled_on_create
+from manifest2hcl.terraform.types.manifest_limits import custom_obstacles, token_volume
 
 
 def check_resources(bundle: Bundle) -> Iterator[Finding]:
@@ -23,10 +21,8 @@ def check_resources(bundle: Bundle) -> Iterator[Finding]:
             continue
         if manifest.group_kind == "Secret" and manifest.get("data"):
             yield Finding(rules.EXPOSED_SECRET, "plans print this Secret's values", manifest, ("kind",))
-        listed = manifest.document.value.get("computed_fields") or DEFAULT_COMPUTED
-        if not isinstance(listed, list) or any(type(item) is not str for item in listed):
-            continue
-        for field in filled_on_create(manifest):
-            if not any(f"{field}.".startswith((f"{item}.", f"{item}[")) for item in listed):
-                message = f"the server adds to {field}, which computed_fields does not list"
-                yield Finding(rules.MISSING_COMPUTED_FIELD, message, manifest, FieldPath.parse(field).steps)
+        if "status" in manifest.body:
+            message = "kubernetes_manifest refuses a status, even where it is content"
+            yield Finding(rules.SERVER_FIELD, message, manifest, ("status",), advice="Use kubectl_manifest for it.")
+        if crd:
+            yield from custom_obstacles(manifest, bundle.catalog.of(manifest))

@@ -19,6 +19,28 @@ MISSING_COMPUTED_FIELD = rule(
     (OFF, OFF, ERROR),
     "The server adds members to this field, so the apply fails unless computed_fields lists it.",
     "List it in computed_fields, with metadata.annotations and metadata.labels.",
+    fixable=True,
+)
+STICKY_DEFAULT = rule(
+    "sticky-default",
+    (OFF, OFF, WARNING),
+    "kubernetes_manifest keeps a default of the server by its position, so after an edit it can be in the wrong place.",
+    "Write the defaults out, and apply that once before the next edit.",
+    fixable=True,
+)
+ALLOCATION_TRAP = rule(
+    "allocation-trap",
+    (OFF, OFF, WARNING),
+    "The server allocates or counts a value, and after an edit kubernetes_manifest expects the old one and fails.",
+    "Put a null in its place and list what holds it in computed_fields, as convert does.",
+    fixable=True,
+)
+IMMUTABLE_TRAP = rule(
+    "immutable-trap",
+    (OFF, OFF, WARNING),
+    "Kubernetes refuses edits to a Job, a Pod, a binding's role or an immutable ConfigMap or Secret, on every apply.",
+    "List a terraform_data that changes with it in replace_triggered_by, or apply with -replace=ADDRESS.",
+    fixable=True,
 )
 TOKEN_VOLUME = rule(
     "token-volume",
@@ -41,7 +63,7 @@ INEXPRESSIBLE = rule(
 )
 CANNOT_CARRY = rule(
     "cannot-carry",
-    REFUSED,
+    (ERROR, OFF, WARNING),
     "None of the resource types that may be used can hold this object exactly.",
     "Convert with --resource manifest,kubectl.",
 )

@@ -26,13 +26,18 @@ def write_defaults(resource: Resource, reach: Reach) -> list[Path]:
     for path, value in defaults:
         if untouchable and any(pattern.overlaps(path) for pattern in untouchable):
             continue
-        if type(value) is Undecided:
-            # The provider takes a null for a value that is yet to come, unless what holds it is computed.
-            opaque += [path[:-1]] if _may_be_null(value) else []
-            value = _as_expression(value)
-        edits.append((path, Set(value, after=_NEIGHBOURS.get(path[-1]))))
+        edit, may_be_null = default_edit(path, value)
+        # The provider takes a null for a value that is yet to come, unless what holds it is computed.
+        opaque += [path[:-1]] if may_be_null else []
+        edits.append((path, edit))
     apply_edits(manifest, edits)
     return opaque
+
+
+def default_edit(path: Path, value: Any) -> tuple[Set, bool]:
+    """The edit that writes a default out, and whether a variable can make its value null."""
+    may_be_null = type(value) is Undecided and _may_be_null(value)
+    return Set(_as_expression(value), after=_NEIGHBOURS.get(path[-1])), may_be_null
 
 
 def pull_policy_for(image: Any) -> Any:
