@@ -174,7 +174,7 @@ fields:
   IngressClassParametersReference.namespace: {scope: Namespace}
   IngressClassParametersReference.scope: {scope: Namespace, namespace: default}
   JobSpec.backoffLimitPerIndex: &indexed {
-    completionMode: Indexed, completions: 2, backoffLimitPerIndex: 1, maxFailedIndexes: 1}
+    completionMode: Indexed, completions: 2, backoffLimit: 2, backoffLimitPerIndex: 1, maxFailedIndexes: 1}
   JobSpec.completionMode: *indexed
   JobSpec.managedBy: {managedBy: shop.example/jobs}
   JobSpec.manualSelector: &manual {manualSelector: true, selector: *selector}

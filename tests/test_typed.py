@@ -92,6 +92,7 @@ def test_what_is_written(text, path, value):
     [
         (workload(more="hostUsers: false"), "spec.template.spec.hostUsers"),
         (workload(spec="paused: true"), "spec.paused"),
+        (workload("StatefulSet", "minReadySeconds: 5"), "spec.minReadySeconds"),
         (workload(container="ports: [{containerPort: 1, protocol: SCTP}]"), "containers[0].ports[0].protocol"),
         (workload(more="tolerations: [{key: a}]"), "tolerations[0].operator"),
         (workload(more="affinity: {}"), "spec.template.spec.affinity"),
@@ -99,6 +100,7 @@ def test_what_is_written(text, path, value):
         (workload(container="resources: '${size}'"), "containers[0].resources"),
         (workload("Job", "parallelism: 3", more="restartPolicy: Never"), "spec.completions"),
         (claim(f"{GIGABYTE}, storageClassName: ''"), "spec.storageClassName"),
+        (doc("ServiceAccount", "secrets: [{}]"), "secrets[0]"),
         (role("get, list"), "rules[0].verbs"),
         (doc("ConfigMap", metadata="finalizers: [a.example/b]"), "metadata.finalizers"),
         (doc("ResourceQuota", "spec: {hard: {pods: '1'}}"), "waits for a controller"),

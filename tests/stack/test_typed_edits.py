@@ -34,7 +34,7 @@ def pairs(judge):
         for path, argument in arguments(typed.block) if typed.kind not in _REPLACED else ():
             is_wanted = os.environ.get("MANIFEST2HCL_EVERY_EDIT") or argument.field in WRITTEN_ONCE_REMOVED
             key = (argument, typed.kind if len(path) < 3 else None)
-            if is_wanted and key not in seen and path[-1] not in _UNIQUE:
+            if is_wanted and key not in seen and path[-1] not in _UNIQUE and path != ("metadata",):
                 full = specimens.with_field(smallest(judge, known, next(numbers)), shape, path)
                 bare = specimens.with_field(full, shape, path, probe.ABSENT)
                 if probe.dig(fresh(judge, full), path) is not probe.ABSENT and fresh(judge, bare):

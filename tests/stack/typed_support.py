@@ -29,6 +29,7 @@ _IMPLIED = {
     "privileged": False,
     "readOnlyRootFilesystem": False,
     "runAsNonRoot": False,
+    "securityContext": {},
     "shareProcessNamespace": False,
 }
 _WINDOW = ("spec", "behavior", "scaleDown", "stabilizationWindowSeconds")
@@ -93,7 +94,9 @@ def differences(wanted, stored, written, path=""):
     elif isinstance(wanted, dict) and isinstance(stored, dict):
         for key in (wanted.keys() | stored.keys()) - _ALLOCATED:
             own = written.get(key) if isinstance(written, dict) else None
-            if own is None and (key in _ALLOCATED_UNLESS_ASKED or _is_implied(key, wanted.get(key), stored.get(key))):
+            if own in (None, {}) and (
+                key in _ALLOCATED_UNLESS_ASKED or _is_implied(key, wanted.get(key), stored.get(key))
+            ):
                 continue
             yield from differences(wanted.get(key), stored.get(key), own, f"{path}.{key}")
     elif wanted != stored and not re.fullmatch(r"kube-api-access-\w{5}", str(stored)):

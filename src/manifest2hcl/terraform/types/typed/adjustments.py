@@ -55,6 +55,8 @@ def _pod_template(template: Members) -> Members:
 
 def _stateful_set_spec(spec: Members) -> Members:
     claims = _elements(spec, "volumeClaimTemplates")
+    if spec.get("minReadySeconds") and not claims:
+        raise Misfit("needs a claim template in order to send", "minReadySeconds")
     return spec | {"volumeClaimTemplates": list(map(_claim_template, claims))} if claims else spec
 
 
@@ -72,6 +74,14 @@ def _job(job: Members) -> Members:
             if key in _JOB_LABELS:
                 raise Misfit("never reads back", *holder, key)
     return job
+
+
+def _job_template(template: Members) -> Members:
+    """The server gives a template no defaults, so the one that a Job would get cannot stand in."""
+    spec = _mapping(template, "spec")
+    if "backoffLimitPerIndex" in spec and "backoffLimit" not in spec:
+        raise Misfit("sends 6 in place of a missing", "spec", "backoffLimit")
+    return _job(template)
 
 
 def _job_spec(spec: Members) -> Members:
@@ -154,7 +164,7 @@ ADJUSTMENTS: dict[str, Callable[[Members], Members]] = {
     "EndpointSlice": _endpoint_slice,
     "Job": _job,
     "JobSpec": _job_spec,
-    "JobTemplateSpec": _job,
+    "JobTemplateSpec": _job_template,
     "LimitRangeItem": _limit,
     "MetricTarget": _metric_target,
     "Namespace": _namespace,

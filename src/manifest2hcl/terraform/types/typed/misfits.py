@@ -87,6 +87,9 @@ EMPTY_TEXT_IS_SENT = frozenset(
     }
 )
 
+# In other lists, the provider skips an empty block, or panics at it.
+EMPTY_ELEMENT_IS_SENT = ("NetworkPolicySpec.egress", "NetworkPolicySpec.ingress")
+
 # When one of these is left out, the provider sends a value that the server does not take for none.
 SENT_UNASKED: dict[str, list[tuple[str, ...]]] = {
     "CSIVolumeSource": [("fsType",), ("readOnly",)],

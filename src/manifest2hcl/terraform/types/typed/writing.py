@@ -97,6 +97,8 @@ class Writing:
         block_type = argument.block
         for index, element in enumerate(elements):
             self._path.append(index)
+            if element == {} and argument.field not in misfits.EMPTY_ELEMENT_IS_SENT:
+                raise Misfit("cannot hold an empty")
             body.append(Block(argument.name, (), self._body(block_type, element)))
             self._path.pop()
         self._check_order(argument, elements)
