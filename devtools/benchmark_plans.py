@@ -36,10 +36,12 @@ def _empty_plan(cluster: Cluster, scratch: Path, resource: str) -> Command:
     cluster.kubectl("create", "namespace", resource)
     lines = "".join(samples.objects(_APPLICATION_SIZE)).splitlines(keepends=True)
     path = written(scratch / resource / "in.yaml", "".join(line for line in lines if "namespace:" not in line))
-    newest = {name: {"source": f"{owner}/{name}", "version": version} for owner, name, version in reversed(PROVIDERS)}
-    written(path.with_name("versions.tf.json"), json.dumps({"terraform": {"required_providers": newest}}))
-    output = subprocess.check_output([TOOL, "convert", path, "-n", resource, "--resource", resource], text=True)
-    written(path.with_name("main.tf"), output)
+    # Loading a provider takes time, so the module has only the one that it needs.
+    owner, name, version = next(row for row in PROVIDERS if (row[1] == "kubectl") == (resource == "kubectl"))
+    required = {name: {"source": f"{owner}/{name}", "version": version}}
+    written(path.with_name("versions.tf.json"), json.dumps({"terraform": {"required_providers": required}}))
+    command = [TOOL, "convert", path, "-n", resource, "--resource", resource, "--ignore", "provider-needed"]
+    written(path.with_name("main.tf"), subprocess.check_output(command, text=True))
     variables = [f"{name}={cluster.environment[name]}" for name in _MACHINERY]
     terraform: list[str | Path] = ["env", *variables, "terraform", f"-chdir={path.parent}"]
     for arguments in (["init"], ["apply", "-auto-approve"], ["plan", "-detailed-exitcode"]):
