@@ -115,6 +115,7 @@ def test_yaml_takes_no_terraform(options):
         ({"set": [f"*:{MAIN}.resources=${{var.a}}"]}, "any", {"limits": {"cpu": "500m"}}),
         ({"set": [f"*:{MAIN}.args=${{var.a}}"]}, "list(string)", ["a", "b"]),
         ({"set": [f"*:{MAIN}.args[*]=${{var.a}}"]}, "string", None),
+        ({"set": ["*:spec.replicas=${var.a}", "*:spec.minReadySeconds=${var.a * 2}"]}, "number", 2),
         ({"image": ["press=${var.a}"]}, "string", "press"),
         ({"image": ["press=press:${var.a}"]}, "string", None),
         ({"force_namespace": "${var.a}"}, "string", "shop"),
@@ -269,6 +270,7 @@ def test_a_digest_follows_a_variable():
     text = SECRET + deployment(metadata=HERE, container="envFrom: [{secretRef: {name: a}}]")
     output = hcl(text, roll_on_change=True, set=["Secret:stringData.word=${var.a}"], force_namespace="${var.b}")
     assert re.search(r'checksum" = sha256\(jsonencode\(\["\w+", base64encode\(var.a\)\]\)\)', output)
+    assert 'variable "a" {\n  type        = string\n' in output
 
 
 @pytest.mark.parametrize(("text", "warns"), [("${var.a}", True), ("x ${ local.a }", True), ("${variant}", False)])

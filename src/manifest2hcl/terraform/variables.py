@@ -34,8 +34,9 @@ class Variable:
         self.is_described = False
 
     def block(self) -> Placed:
-        # A number or a boolean can stand inside text as well, and so can whatever another use pins down.
+        # A use inside other code says nothing of the type, and a number or a boolean can stand inside text too.
         types = {use.type for use in self.uses}
+        types = types - {"any"} or types
         types = types - {"string"} or types
         attributes: dict[str, Any] = {"type": Expression.of(min(types) if len(types) == 1 else "any")}
         if self.is_described:

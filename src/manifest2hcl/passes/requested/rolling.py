@@ -8,7 +8,7 @@ from typing import Any
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, expressions_in
-from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.kube.pod_references import used_by
@@ -35,7 +35,8 @@ def add_checksums(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(rules.INVALID_SETTING, message, workload, _ANNOTATIONS, advice="Set them key by key.")
             continue
         digests.update((manifest, _digest(manifest)) for manifest in used if manifest not in digests)
-        yield bundle.override(workload, (*_ANNOTATIONS, _KEY), _checksum([digests[manifest] for manifest in used]))
+        checksum = Set(_checksum([digests[manifest] for manifest in used]))
+        yield Finding(rules.REQUESTED_CHANGE, "its pods get a checksum", workload, (*_ANNOTATIONS, _KEY), checksum)
     if not digests:
         yield Finding(rules.UNUSED_SETTING, "--roll-on-change finds no workload that uses a ConfigMap or Secret here")
 
