@@ -69,3 +69,32 @@ def test_a_field_goes_and_comes_back(new_module, tmp_path_factory):
 
 def _is_disposable(body):
     return body["kind"].endswith("Binding") or body.get("immutable")
+
+
+def test_importing_replaces_nothing(new_module, tmp_path):
+    """The live objects lack what the provider would have sent, and some of that cannot change."""
+    with running_cluster(tmp_path, NO_LOOK_UPS) as cluster:
+        kinds = [known_kind({"apiVersion": version, "kind": kind}) for version, kind in typed_kinds()]
+        objects = [smallest(cluster, known, number) for number, known in enumerate(kinds)]
+        [stateful_set] = [body for body in objects if body["kind"] == "StatefulSet"]
+        claims = specimens.with_field(
+            stateful_set, FACTS.shape("apps.v1.StatefulSet"), ("spec", "volumeClaimTemplates")
+        )
+        stateful_set.update(claims)
+        # These two fall back, and no server answers for the third.
+        objects = [
+            body for body in objects if body["kind"] not in ("EndpointSlice", "ReplicationController", "APIService")
+        ]
+        stream = "\n".join(map(json.dumps, objects))
+        cluster.kubectl("apply", "--server-side", "-f", "-", stdin=stream)
+        uids = [live(cluster, body)["metadata"]["uid"] for body in objects]
+
+        module = new_module(cluster)
+        module.convert("--resource", "typed", "--ignore", "typed-wait", "--import", stdin=stream)
+        assert "kubernetes_manifest" not in (module.folder / "main.tf").read_text()
+        assert "must be replaced" not in module.must("plan")
+        module.settle()
+        # The import blocks go again, and what made the import safe must stay.
+        module.convert("--resource", "typed", "--ignore", "typed-wait", stdin=stream)
+        module.must("plan", "-detailed-exitcode")
+        assert [live(cluster, body)["metadata"]["uid"] for body in objects] == uids

@@ -25,6 +25,8 @@ _GUARDED = (
 )
 # No resource type can make their frozen edits in place, so there is nothing to fall back on.
 _REPLACED_ANYWAY = ("CSIDriver", "PriorityClass", "ResourceQuota", "RuntimeClass", "StorageClass")
+# The first has no import. The second would be replaced for lacking the provider's defaults.
+_NOT_IMPORTABLE = ("EndpointSlice", "ReplicationController")
 _MUTABLE_IN_STORAGE_CLASS = (("allowedTopologies",), ("mountOptions",))
 _REPLICAS = ("spec", "replicas")
 
@@ -48,7 +50,7 @@ class Draft:
         resource, manifest = self.resource, self.resource.manifest
         if not is_valid_name(manifest.api_version, manifest.metadata.get("name")):
             raise Misfit("cannot hold the value of", "metadata", "name")
-        if manifest.kind == "EndpointSlice" and resource.is_imported_as(self.known.resource_type):
+        if manifest.kind in _NOT_IMPORTABLE and resource.is_imported_as(self.known.resource_type):
             raise Misfit("cannot be imported")
         members = self._after_edit(resource.previous) if resource.previous else manifest.body
         members, self.notes = with_inherited(resource, members)
@@ -63,7 +65,8 @@ class Draft:
     def _after_edit(self, old: OldResource) -> dict[str, Any]:
         """The object as it must be written for the edit to arrive."""
         manifest = self.resource.manifest
-        if old.body["apiVersion"] != manifest.api_version:
+        # A binding with another role is made anew.
+        if old.body["apiVersion"] != manifest.api_version or _role(old.body) != _role(manifest.body):
             return manifest.body
         is_typed = old.type.option == "typed"
         before = as_written(self.known, old.block.values()) if is_typed else old.body
@@ -115,3 +118,7 @@ class Draft:
     def _finding(self, rule: Rule, problem: str, path: Path, *, harmless: bool = False) -> Finding:
         message = f"{self.known.resource_type} {problem} {show_path(path)}".strip()
         return Finding(rule, message, self.resource.manifest, path, harmless=harmless)
+
+
+def _role(body: dict[str, Any]) -> list[Any]:
+    return [dig(body, "roleRef", key) for key in ("kind", "name")]

@@ -12,20 +12,18 @@ from manifest2hcl.terraform.types.typed.mapping import GROUP, BlockType, TypedKi
 from manifest2hcl.terraform.workarounds.computed import taken_over
 
 _OWNED = "A controller sets what ignore_changes lists."
-_ALTERED = "The provider would take what the server adds for a change, and replace the object at every apply."
-_FROZEN_PARTS: dict[str, Path] = {"Job": ("spec", "template"), "Pod": ("spec",)}
+_ALTERED = "Without ignore_changes, the provider would take a default for a change, and replace the object."
+_JOB_SPECS: dict[str, Path] = {"Job": ("spec",), "CronJob": ("spec", "jobTemplate", "spec")}
 
 
 def ignored_parts(resource: Resource, known: TypedKind) -> dict[Path, str | None]:
     """Each with the comment that says why, unless the settings name it."""
     manifest = resource.manifest
     parts: dict[Path, str | None] = dict.fromkeys([*taken_over(resource), *_missing_bundles(manifest)], _OWNED)
-    # Nothing is lost by this, since a change to that part of the input replaces the object through its trigger.
-    part = _FROZEN_PARTS.get(manifest.kind)
-    if part and (
-        resource.is_imported_as(known.resource_type) or _is_altered(manifest) or was_ignored(resource, known, part)
-    ):
-        parts[part] = _ALTERED
+    is_imported = resource.is_imported_as(known.resource_type)
+    for part in _replacing_parts(manifest):
+        if is_imported or _is_altered(manifest) or was_ignored(resource, known, part):
+            parts[part] = _ALTERED
     return parts | {FieldPath.parse(path).steps: None for path in resource.given_computed_fields}
 
 
@@ -52,6 +50,17 @@ def reference_to(block: BlockType, path: Path) -> Expression | None:
         names.append(f"{argument.name}[{index}]")
         block = argument.block
     return Expression.of(".".join(names)) if names else None
+
+
+def _replacing_parts(manifest: Manifest) -> Iterator[Path]:
+    """Where a live object that lacks the provider's defaults would be replaced."""
+    # Ignoring these two loses no edit, since their triggers replace the object.
+    if manifest.kind == "Pod":
+        yield ("spec",)
+    if manifest.kind == "Job":
+        yield ("spec", "template")
+    if (job := _JOB_SPECS.get(manifest.kind)) and manifest.get(*job, "completions") is None:
+        yield (*job, "completions")
 
 
 def _missing_bundles(manifest: Manifest) -> Iterator[Path]:
