@@ -78,7 +78,9 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def running_cluster(folder: Path, *server_flags: str, release: str = stack.KUBERNETES) -> Iterator[Cluster]:
+def running_cluster(
+    folder: Path, *server_flags: str, release: str = stack.KUBERNETES, webhooks: bool = False
+) -> Iterator[Cluster]:
     with contextlib.ExitStack() as processes:
         cluster = Cluster(folder, processes, release)
         key = folder / "accounts.key"
@@ -111,7 +113,7 @@ def running_cluster(folder: Path, *server_flags: str, release: str = stack.KUBER
             "--allow-privileged",
             "--enable-aggregator-routing",
             # No pod runs here to answer a webhook.
-            "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
+            *([] if webhooks else ["--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook"]),
             *server_flags,
         )
         server = {"server": f"https://127.0.0.1:{cluster.port}", "insecure-skip-tls-verify": True}

@@ -83,7 +83,7 @@ def test_an_expression_knows_what_it_refers_to(source, references):
 
 
 def test_grammar_is_checked():
-    assert grammar.tree_of(read("var.a ? 1").code.skeleton) is None
+    assert grammar.tree_of(read("[for a in var.b : a : a]").code.skeleton) is None
 
 
 @pytest.mark.parametrize(

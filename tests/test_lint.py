@@ -22,6 +22,7 @@ def errors(text, **options):
 
 def test_every_error_about_an_object_has_a_case():
     about_files = {"unreadable-input", "invalid-syntax", "unrendered-template", "over-limit", "incomplete-object"}
+    about_files |= {"missing-file", "undecodable-file", "ambiguous-scalar"}
     about_files |= {"missing-separator", "colliding-keys", "invalid-setting", "unsafe-output", "unedited-file"}
     errors = {rule.id for rule in RULES.values() if rule.in_terraform is Level.ERROR}
     # The last takes an older server than the tests have.

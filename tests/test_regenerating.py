@@ -85,7 +85,8 @@ def test_a_new_type_is_handed_over_and_later_runs_keep_that(convert):
     convert(MAP, "--resource=kubectl", "--name-template=first")
     convert(MAP, "--resource=kubectl")
     output = convert(MAP).output
-    assert targets(output, "removed", "from") == ["kubectl_manifest.configmap_a", "kubectl_manifest.first"]
+    assert targets(output, "removed", "from") == ["kubectl_manifest.configmap_a"]
+    assert targets(output, "moved", "from") == ["kubectl_manifest.first"]
     assert targets(output, "import", "to") == ["kubernetes_manifest.configmap_a"]
     assert "Terraform >= 1.7" in output and '"kubectl"' in output
     assert convert(MAP, "--check").returncode == 0

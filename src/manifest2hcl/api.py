@@ -39,7 +39,7 @@ def convert(text: str, *, name: str = "<input>", patches: str = "", crds: str = 
 def lint(text: str, *, name: str = "<input>", crds: str = "", **options: Any) -> list[dict[str, Any]]:
     """Findings as `--output-format json` gives them. A `name` that ends in .tf or .tofu is read as Terraform."""
     try:
-        findings = linting.lint(_sources(name, text), _sources("<crds>", crds), _settings(options))
+        findings = linting.lint(_sources(name, text), _sources("<crds>", crds), _settings(options)).findings
     except Failure as failure:
         raise ConversionError("\n".join(_lines(failure.findings))) from None
     return [record(finding) for finding in findings]

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.findings import Finding, Level, Place
 from manifest2hcl.core.model import Manifest, Source
 
 
@@ -43,7 +43,14 @@ class Doubts:
     def weigh(self, finding: Finding) -> Finding | None:
         """The finding as far as it is sure, or None. It must be weighed before its edit is made."""
         source, manifest = finding.source, finding.manifest
-        if not source or source.is_terraform:
+        if manifest and manifest.document.syntax == "hcl" and not manifest.in_terraform:
+            # kubectl_manifest and the typed resources mind only what the server refuses.
+            is_refused = finding.rule.in_yaml is Level.ERROR and finding.rule not in (
+                *_ABOUT_COPIES,
+                rules.GENERATE_NAME,
+            )
+            return finding if is_refused else None
+        if not source or source.is_terraform or (manifest and manifest.address):
             return finding
         if finding.rule in _ABOUT_TEXT:
             return _about_text(finding, source)

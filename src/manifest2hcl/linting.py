@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
@@ -15,6 +15,9 @@ from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.suppression import is_silenced
+
+if TYPE_CHECKING:
+    from manifest2hcl.existing.written import Files
 
 UNPARSED = (rules.INVALID_SYNTAX, rules.OVER_LIMIT)
 # After these, a file has not been understood in full.
@@ -35,24 +38,44 @@ class Cleaned(NamedTuple):
     problems: list[Finding]
 
 
+class Report(NamedTuple):
+    findings: list[Finding]
+    # The addresses of the resources whose objects only Terraform can work out.
+    unchecked: list[str]
+
+
 def lint(
     sources: Sequence[Source],
     crds: Sequence[Source],
     settings: Settings,
     processes: int = 1,
     roles: Mapping[Source, Role] = {},
-) -> list[Finding]:
+    files: "Files | None" = None,
+) -> Report:
     from manifest2hcl.terraform.checks import check_resources
 
-    objects = Objects(read_any(list(filter(_may_hold_object, sources)), processes), only_sure=True)
-    doubts = Doubts(objects.manifests, roles)
+    sources = list(filter(_may_hold_object, sources))
+    terraform = [source for source in sources if source.is_terraform]
+    objects = Objects(read_any([source for source in sources if not source.is_terraform], processes), only_sure=True)
+    manifests, findings, unchecked = objects.manifests, objects.findings, []
+    if terraform or objects.shown:
+        from manifest2hcl.existing.objects import TerraformObjects
+
+        found = TerraformObjects(terraform, objects.shown, files, guesses=True)
+        # A file that a resource reads is judged as that resource gets it.
+        followed = found.files_read()
+        manifests = [item for item in manifests if item.document.source not in followed]
+        manifests += [held.manifest for held in found.held]
+        findings = [*(item for item in findings if item.source not in followed), *found.findings]
+        unchecked = [address for address, _ in found.unfollowed]
+    doubts = Doubts(manifests, roles)
 
     def weigh(finding: Finding) -> Finding | None:
         # convert leaves such a hook out, but whoever applies the file as it is does not.
         return None if finding.rule is rules.SKIPPED_HOOK else doubts.weigh(finding)
 
-    findings = list(filter(None, map(weigh, objects.findings)))
-    for bundle in _bundles(objects.manifests, crds, settings):
+    findings = list(filter(None, map(weigh, findings)))
+    for bundle in _bundles(manifests, crds, settings):
         findings += run_passes(bundle, weigh)
         findings += filter(None, map(weigh, check_resources(bundle)))
         if any(manifest.in_terraform for manifest in bundle):
@@ -60,7 +83,7 @@ def lint(
 
             findings += cure_traps(bundle, lambda finding: _is_reported(finding, settings)).findings
     reported = [finding for finding in findings if finding.message and _is_reported(finding, settings)]
-    return _in_source_order(reported)
+    return Report(_in_source_order(reported), unchecked)
 
 
 def clean(
@@ -70,11 +93,14 @@ def clean(
     everything: bool,
     processes: int = 1,
     roles: Mapping[Source, Role] = {},
+    files: "Files | None" = None,
 ) -> Cleaned:
     from manifest2hcl.edit.rewrite import rewrite
     from manifest2hcl.edit.splices import CannotEdit
 
-    readings = read_any(list(filter(_may_hold_object, sources)), processes)
+    sources = list(filter(_may_hold_object, sources))
+    decoded = _decoded_files(sources, files)
+    readings = read_any(list(dict.fromkeys([*sources, *decoded])), processes)
     objects = Objects(readings, only_sure=True)
     doubts = Doubts(objects.manifests, roles)
     obstacles = [finding for finding in objects.findings if finding.rule in _NOT_EDITABLE]
@@ -86,7 +112,9 @@ def clean(
         # An object that convert leaves out stays whole. If it lost its uid, convert would take it for an author's.
         if finding.rule is rules.MANAGED_OBJECT:
             return finding
-        if not (finding.manifest and finding.is_fixable and (everything or rules.is_mended_by_default(finding))):
+        is_fault = finding.source in decoded and finding.rule.in_terraform is Level.ERROR and not finding.harmless
+        is_wanted = everything or is_fault or rules.is_mended_by_default(finding)
+        if not (finding.manifest and finding.is_fixable and is_wanted):
             return None
         sure = doubts.weigh(finding)
         return sure if sure and sure.is_fixable and _is_reported(sure, settings) else None
@@ -118,6 +146,15 @@ def clean(
     return Cleaned(texts, [fix for fix in fixes if fix.message and fix.source in texts], problems)
 
 
+def _decoded_files(sources: Sequence[Source], files: "Files | None") -> set[Source]:
+    terraform = [source for source in sources if source.is_terraform and "decode" in source.text]
+    if not files or not terraform:
+        return set()
+    from manifest2hcl.existing.objects import TerraformObjects
+
+    return TerraformObjects(terraform, [], files, guesses=True).files_given_whole()
+
+
 def _in_source_order(findings: list[Finding]) -> list[Finding]:
     """Each finding gets its place for good, one document at a time."""
     by_document: dict[Document | None, list[Finding]] = {}
@@ -125,18 +162,30 @@ def _in_source_order(findings: list[Finding]) -> list[Finding]:
         by_document.setdefault(finding.manifest.document if finding.manifest else None, []).append(finding)
     placed: list[Finding] = []
     for document, group in by_document.items():
-        places = [finding.place for finding in group]
+        placed += [_placed(finding) for finding in group]
         if document:
             document.forget_positions()
-        placed += [finding._replace(at=place) for finding, place in zip(group, places, strict=True)]
-    return sorted(placed, key=lambda item: (item.at.source.name, item.at.offset or 0) if item.at else ("", 0))
+    # The instances of one resource may share the line at fault.
+    distinct = {(item.rule.id, item.message, item.at, item.manifest and item.manifest.address): item for item in placed}
+    return sorted(
+        distinct.values(), key=lambda item: (item.at.source.name, item.at.offset or 0) if item.at else ("", 0)
+    )
+
+
+def _placed(finding: Finding) -> Finding:
+    place, document = finding.place, finding.manifest.document if finding.manifest else None
+    if document and document.is_followed and place:
+        # clean cannot edit a local, a heredoc or a plan.
+        is_editable = not (place.source.is_terraform or place.source.rendered)
+        return finding._replace(at=place, edit=finding.edit if is_editable else None)
+    return finding._replace(at=place)
 
 
 def _may_hold_object(source: Source) -> bool:
     """Hooks hand over every file. One that cannot hold an object is none of our business, even if it is broken."""
     if source.is_terraform:
-        return "kubernetes_manifest" in source.text
-    return sum(key in source.text for key in HEADER_KEYS) > 1
+        return "kubernetes_" in source.text or "kubectl_manifest" in source.text
+    return '"format_version"' in source.text[:100] or sum(key in source.text for key in HEADER_KEYS) > 1
 
 
 def _bundles(manifests: list[Manifest], crds: Sequence[Source], settings: Settings) -> list[Bundle]:
@@ -144,7 +193,9 @@ def _bundles(manifests: list[Manifest], crds: Sequence[Source], settings: Settin
     catalog = Catalog([*read_crds(crds), *manifests], settings.kubernetes_version)
     groups: dict[str | None, list[Manifest]] = {}
     for manifest in manifests:
-        folder = os.path.dirname(manifest.document.source.name) if manifest.in_terraform else None
+        source = manifest.document.source
+        module = source.name if manifest.address else os.path.dirname(source.name)
+        folder = module if manifest.document.syntax == "hcl" else None
         groups.setdefault(folder, []).append(manifest)
     return [
         Bundle(group, settings if folder is None else settings._replace(variables=()), catalog)

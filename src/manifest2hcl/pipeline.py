@@ -1,7 +1,7 @@
 """Read, run the passes, emit. No I/O."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
@@ -18,7 +18,10 @@ from manifest2hcl.suppression import is_silenced
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.module import build_module
 from manifest2hcl.terraform.regenerating.previous import OldFile
-from manifest2hcl.terraform.resources import Resources
+from manifest2hcl.terraform.resources import OldResource, Resources
+
+if TYPE_CHECKING:
+    from manifest2hcl.existing.written import Files
 
 
 class Inputs(NamedTuple):
@@ -31,6 +34,9 @@ class Inputs(NamedTuple):
     named: Sequence[tuple[str, Sequence[Source]]] = ()
     # `manifests` with a second rendering of each chart, if that differs from the first.
     rendered_again: Sequence[Source] = ()
+    # For the paths in Terraform files.
+    files: "Files | None" = None
+    state: Source | None = None
 
 
 class Destination(NamedTuple):
@@ -77,7 +83,10 @@ def convert_into_module(
     """All or none, since an object may be on its way from one conversion to another."""
     normalised = all_or_none(lambda conversion: _normalise(conversion, processes), conversions)
     groups = [
-        (Resources(item.bundle, item.losses), list(conversion.destination.previous))
+        (
+            Resources(item.bundle, item.losses, _state(conversion.inputs, item.bundle)),
+            list(conversion.destination.previous),
+        )
         for item, conversion in zip(normalised, conversions, strict=True)
     ]
     parts, shared = build_module(groups, folder, orphans)
@@ -101,7 +110,8 @@ def _normalise(conversion: Conversion, processes: int) -> _Normalised:
         from manifest2hcl.read.assigned_values import with_value
 
         settings = settings._replace(assignments=tuple(map(with_value, settings.assignments)))
-    objects, patches = (Objects(read_documents(sources, processes)) for sources in (inputs.manifests, inputs.patches))
+    objects = _read_objects(inputs, settings, processes)
+    patches = Objects(read_documents(inputs.patches, processes))
     findings = [*inputs.problems, *objects.findings, *patches.findings]
     raise_on_errors(findings)
     crds = read_crds(inputs.crds, processes)
@@ -139,6 +149,30 @@ def _normalise(conversion: Conversion, processes: int) -> _Normalised:
     return _Normalised(bundle, findings, losses)
 
 
+def _read_objects(inputs: Inputs, settings: Settings, processes: int) -> Objects:
+    terraform = [source for source in inputs.manifests if source.is_terraform]
+    objects = Objects(read_documents([source for source in inputs.manifests if not source.is_terraform], processes))
+    if terraform or objects.shown:
+        from manifest2hcl.existing.objects import TerraformObjects
+
+        found = TerraformObjects(terraform, objects.shown, inputs.files, guesses=False)
+        objects.findings += found.make_plain(settings.kubernetes_version)
+        objects.manifests += [held.manifest for held in found.held]
+    return objects
+
+
+def _state(inputs: Inputs, bundle: Bundle) -> list[OldResource]:
+    if not inputs.state:
+        return []
+    from manifest2hcl.existing.state import read_state
+
+    return read_state(inputs.state, bundle, lambda held: run_passes(held, _unless_loss, is_quick=True))
+
+
+def _unless_loss(finding: Finding) -> Finding | None:
+    return None if finding.is_loss else finding
+
+
 def _forced(finding: Finding) -> Finding:
     if finding.rule is not rules.UNSAFE_REGENERATION:
         return finding
@@ -152,6 +186,8 @@ def _unsilenced(findings: list[Finding], settings: Settings) -> list[Finding]:
 def _empty_inputs(inputs: Inputs, manifests: Sequence[Manifest]) -> list[Finding]:
     """Such as the pipe of a command that failed. Beside a good input, its objects would silently be destroyed."""
     fruitful = {manifest.document.source for manifest in manifests}
+    # A Terraform file may be named for its locals alone.
+    fruitful.update(source for source in inputs.manifests if source.is_terraform and manifests)
     names = [name for name, sources in inputs.named if fruitful.isdisjoint(sources)]
     return [Finding(rules.NO_OBJECTS, "this holds no Kubernetes object", at=Place(Source(name, ""))) for name in names]
 

@@ -13,7 +13,9 @@ _DIRECTIVE = r"(?:#|//)\s*manifest2hcl:\s*ignore{}(?:\[([^]\n]*)\]|(?![\w[-]))"
 def is_silenced(finding: Finding, settings: Settings) -> bool:
     if finding.rule.id in settings.ignore:
         return True
-    source = finding.source
+    # A followed value may have been written in another file than its resource.
+    is_followed = finding.manifest and finding.manifest.document.is_followed
+    source = finding.place.source if is_followed and finding.place else finding.source
     if not source or not finding.manifest or not _has_directives(source):
         return False
     if not (place := finding.place) or place.offset is None:

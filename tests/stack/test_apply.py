@@ -42,7 +42,6 @@ def test_the_cases_end_up_as_kubectl_would_leave_them(new_module, empty_cluster,
 @pytest.mark.parametrize(
     ("program", "provider"),
     [
-        ("terraform-1.3.9", "3.1.0"),
         ("terraform-1.5.7", "3.1.0"),
         ("terraform", "3.1.0"),
         ("tofu", "3.1.0"),
@@ -54,6 +53,12 @@ def test_role_binding_on_every_version(new_module, cluster, program, provider):
     module.convert(FIXTURES / "scenarios/role-binding.yaml")
     module.settle()
     module.destroy()
+
+
+def test_what_needs_no_trigger_applies_with_the_oldest_terraform(new_module, cluster, namespace):
+    module = new_module(cluster, "terraform-1.3.9")
+    module.convert("-n", namespace, stdin=deployment().replace("Deployment", "DaemonSet") + doc("Secret"))
+    module.settle()
 
 
 def test_kubectl_resources_plan_with_no_cluster_and_take_a_crd_with_its_instance(module, cluster, namespace):

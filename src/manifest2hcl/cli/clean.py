@@ -10,6 +10,7 @@ from manifest2hcl.commands.settings_file import Config, find_config
 from manifest2hcl.core import parallel
 from manifest2hcl.sources.find import is_url
 from manifest2hcl.sources.load import decode, encode_like
+from manifest2hcl.sources.module_files import ModuleFiles
 from manifest2hcl.sources.write import Change, changed_meanwhile, existing_bytes, obstacle
 
 
@@ -51,7 +52,8 @@ def _plan(
     """The objects and findings end with this call, which leaves their memory to the diff."""
     with console.progress("Cleaning"):
         sources, crds, settings, roles, problems = gather(request, config, console.read_stdin)
-        cleaned = linting.clean(sources, crds, settings, everything, parallel.available_processes(), roles)
+        processes = parallel.available_processes()
+        cleaned = linting.clean(sources, crds, settings, everything, processes, roles, ModuleFiles(sources))
     problems += cleaned.problems
     changes = []
     for source, text in cleaned.texts.items():

@@ -69,7 +69,9 @@ def command(
         raise click.UsageError(f"{error}.") from None
     inputs = [*files, *paths] or ([] if patches or any(renders) else ["-"])
     with console.progress("Converting"):
-        job = Job(settings_from(settings), inputs, patches, crds, output, out_dir, renders=renders)
+        job = Job(
+            settings_from(settings), inputs, patches, crds, output, out_dir, renders=renders, state=settings["state"]
+        )
         planned = plan(job, console.read_stdin, parallel.available_processes())
     console.notify(planned.findings)
     console.out_bytes(planned.stdout)

@@ -12,7 +12,8 @@ from manifest2hcl.commands.settings_file import find_config
 from manifest2hcl.core import parallel
 from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.core.model import dig
-from manifest2hcl.report.text import lint_report
+from manifest2hcl.report.text import lint_report, unchecked_summary
+from manifest2hcl.sources.module_files import ModuleFiles
 
 _FORMATS = ("text", "json", "github", "gitlab", "junit", "sarif")
 
@@ -30,7 +31,7 @@ _FORMATS = ("text", "json", "github", "gitlab", "junit", "sarif")
 def command(
     console: Console, config: str | None, isolated: bool, strict: bool, output_format: str, **request: Any
 ) -> int:
-    """Check manifests, and the kubernetes_manifest resources in .tf and .tofu files. Needs no cluster.
+    """Check manifests, the Kubernetes resources in Terraform files, and plans. Needs no cluster.
 
     Turn a rule off for one line with the comment `# manifest2hcl: ignore[RULE]`.
 
@@ -42,8 +43,11 @@ def command(
     found = None if isolated else find_config(config)
     with console.progress("Checking"):
         sources, crds, settings, roles, problems = gather(request, found, console.read_stdin)
-        findings = [*problems, *linting.lint(sources, crds, settings, parallel.available_processes(), roles)]
+        report = linting.lint(sources, crds, settings, parallel.available_processes(), roles, ModuleFiles(sources))
+    findings = [*problems, *report.findings]
     console.out_lines(_report(findings, output_format, console))
+    # The other formats are for programs, which expect nothing else on standard output.
+    (console.out_lines if output_format == "text" else console.say)(unchecked_summary(report.unchecked))
     if problems or any(finding.rule in linting.UNPARSED for finding in findings):
         return cli.FAILED
     threshold = Level.WARNING if strict or (found and dig(found.values, "lint", "strict")) else Level.ERROR

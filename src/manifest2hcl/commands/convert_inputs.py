@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from manifest2hcl import pipeline
 from manifest2hcl.commands.job import Job
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Source
+from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, Found, find_at
-from manifest2hcl.sources.load import ReadStdin, existing_text, load_all
+from manifest2hcl.sources.load import ReadStdin, existing_text, load, load_all
 
 # Each source, with its path below the folder that was named, if one was.
 Loaded = dict[Source, str | None]
@@ -30,6 +30,12 @@ def load_inputs(job: Job, read_stdin: ReadStdin) -> tuple[pipeline.Inputs, Loade
         loader.named,
         again and [*manifests, *again],
     )
+    if any(source.is_terraform for source in manifests):
+        from manifest2hcl.sources.module_files import ModuleFiles
+
+        inputs = inputs._replace(files=ModuleFiles(list(manifests)))
+    if job.state:
+        inputs = inputs._replace(state=read_stdin() if job.state == "-" else load(job.state))
     return inputs, manifests | rendered | patches
 
 
@@ -44,7 +50,7 @@ class _Loader:
         loaded: Loaded = {}
         by_real_path: dict[str, Source] = {}
         for path in paths:
-            files = find_at(path, MANIFEST_SUFFIXES, self.findings, self._kustomized_files)
+            files = self._module_files(path) or find_at(path, MANIFEST_SUFFIXES, self.findings, self._kustomized_files)
             for real, found in files.items():
                 if real not in by_real_path and self._is_input(real, found, patch_paths):
                     for source in load_all([found.path], self.read_stdin, self.findings).values():
@@ -72,6 +78,17 @@ class _Loader:
             again += second.values()
             self.named.append((name, list(first.values())))
         return loaded, again if [source.text for source in again] != [source.text for source in loaded] else []
+
+    def _module_files(self, folder: str) -> dict[str, Found]:
+        """On the way back to YAML, a folder is a module if its Terraform is more than our output of its YAML."""
+        if self.job.settings.to == "hcl" or folder not in self.job.inputs or not os.path.isdir(folder):
+            return {}
+        names = [name for name in sorted(os.listdir(folder)) if name.endswith(TERRAFORM_SUFFIXES)]
+        paths = [os.path.normpath(os.path.join(folder, name)) for name in names]
+        texts = [text for text in map(existing_text, paths) if '"kubernetes_' in text or '"kubectl_manifest"' in text]
+        if not texts or (all(map(headers.is_generated, texts)) and find_at(folder, (".yaml", ".yml"), [])):
+            return {}
+        return {os.path.realpath(path): Found(path, name) for path, name in zip(paths, names, strict=True)}
 
     def _kustomized_files(self, kustomization: str) -> list[str]:
         from manifest2hcl.sources.kustomizations import listed_files

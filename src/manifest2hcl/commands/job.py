@@ -20,6 +20,7 @@ class Job(NamedTuple):
     name: str | None = None
     settings_file: str | None = None
     renders: Renders = Renders()
+    state: str | None = None
 
     @property
     def folder(self) -> str:

@@ -10,15 +10,15 @@ from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.sources.load import existing_text
 from manifest2hcl.sources.write import Change, existing_bytes
-from manifest2hcl.terraform.folder import blocks_of
+from manifest2hcl.terraform.folder import Caller, blocks_of
 
 _LEVELS_SEARCHED = 3
 _ATTRIBUTES = f"{headers.banner()}# CRLF line ends would reach the cluster, in the text of heredocs.\n"
 _KEEP_LF = {"eol=lf", "-text", "binary"}
 
 
-def caller_of(folder: str) -> str | None:
-    """A Terraform file in one of the nearest folders above, with a `module` block whose source is this folder."""
+def caller_of(folder: str) -> Caller | None:
+    """Only the nearest folders above are searched."""
     target = os.path.realpath(folder)
     for parent in list(_upwards(target))[1 : _LEVELS_SEARCHED + 1]:
         names = os.listdir(parent) if os.access(parent, os.R_OK) else []
@@ -27,7 +27,7 @@ def caller_of(folder: str) -> str | None:
             for block in blocks_of(Source(path, text)) if os.path.basename(target) in text else ():
                 source = block.attributes.get("source") if block.type == "module" else None
                 if type(source) is str and os.path.realpath(os.path.join(parent, source)) == target:
-                    return os.path.relpath(path, target)
+                    return Caller(os.path.relpath(path, target), "".join(block.labels))
     return None
 
 

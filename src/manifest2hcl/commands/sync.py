@@ -38,6 +38,7 @@ def _job(config: Config, name: str) -> Job:
     )
     inputs, patches, crds = (config.paths(*key, field) for field in ("inputs", "patches", "crds"))
     job = Job(config.settings(*key), inputs, patches, crds, output, out_dir, name, config.path, config.renders(*key))
+    job = job._replace(state=options.get("state") and config.resolve(options["state"]))
     # The name goes into headers and file names.
     if not re.fullmatch(r"\w[\w.-]{0,99}", name, re.ASCII):
         problem = "may have only letters, digits, '.', '_' and '-' in its name"

@@ -85,7 +85,13 @@ class Finding(NamedTuple):
 
     @property
     def remedy(self) -> str:
-        return self.advice or self.rule.remedy
+        return self.advice if self.advice and not self.is_about_sensitive else self.rule.remedy
+
+    @property
+    def is_about_sensitive(self) -> bool:
+        """If so, its message and its advice may quote what Terraform keeps out of sight."""
+        hidden = self.manifest.sensitive_paths if self.manifest and self.path else ()
+        return any(self.path[: len(path)] == path[: len(self.path)] for path in hidden)
 
     @property
     def is_fixable(self) -> bool:
@@ -103,7 +109,8 @@ class Finding(NamedTuple):
         path = self.written_path or self.manifest.written_path(self.path)
         node = self.manifest.written_node(path or ("metadata", "name"))
         shown = node.key or node
-        return Place(self.manifest.document.source, shown.start, shown.end - shown.start)
+        source = self.manifest.document.source_at(self.manifest.prefix + (path or ("metadata", "name")))
+        return Place(source, shown.start, shown.end - shown.start)
 
     @property
     def lint_level(self) -> Level:

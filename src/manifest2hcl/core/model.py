@@ -82,7 +82,7 @@ class Node:
         return self.alias_of or self
 
     def child(self, step: str | int) -> "Node | None":
-        members = self.target.value
+        members = list(self.arguments) or self.target.value
         if isinstance(members, list):
             return members[step] if isinstance(step, int) and step < len(members) else None
         if not isinstance(members, dict):
@@ -103,6 +103,9 @@ class Node:
 class Document:
     """One YAML document, JSON value or Terraform resource."""
 
+    # Whether its values come from other places than its own text, so that editing that would not change them.
+    is_followed = False
+
     def __init__(
         self, source: Source, syntax: str, span: range, value: Any, outline: "Callable[[Document], Node]"
     ) -> None:
@@ -120,6 +123,9 @@ class Document:
     def forget_positions(self) -> None:
         """They take several times the memory of the values."""
         self.__dict__.pop("root", None)
+
+    def source_at(self, path: Path) -> Source:
+        return self.source
 
     def trail(self, path: Path) -> Iterator[Node]:
         """The nodes from the root along `path`, for as far as they were written."""
@@ -142,6 +148,10 @@ class Manifest:
     """One Kubernetes object. Edits change `body`; the document still knows how it was written."""
 
     _given: "Manifest | None" = None
+    # Of the resource that holds it, if it comes from a plan or a state.
+    address: str | None = None
+    # What Terraform marks as sensitive there.
+    sensitive_paths: Sequence[Path] = ()
 
     def __init__(self, body: dict[str, Any], document: Document, prefix: Path = ()) -> None:
         self.body = body

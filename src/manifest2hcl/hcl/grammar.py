@@ -18,3 +18,8 @@ def tree_of(skeleton: str) -> Any:
     except (LarkError, RecursionError):
         return None
     return next(file.find_data("attribute")).children[-1]
+
+
+def subtrees(tree: Any) -> list[Any]:
+    """Its children, without the punctuation."""
+    return [child for child in tree.children if not isinstance(child, str)]

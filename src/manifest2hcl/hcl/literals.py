@@ -10,6 +10,7 @@ from manifest2hcl.hcl.syntax import HclError
 # Each matches up to the next `${` or `%{` that is not escaped.
 QUOTED_TEXT = re.compile(r'(?:[^"\\$%\n]++|\\.|\$\$\{|%%\{|[$%](?!\{))*+')
 BARE_TEXT = re.compile(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
+HEREDOC = re.compile(r"<<(-?)([^\W\d][\w-]*)\r?\n")
 _MARKERS = r"\$\$\{|%%\{"
 _ESCAPES = rf"{_MARKERS}|\\(?:u[0-9a-fA-F]{{4}}|U[0-9a-fA-F]{{8}}|.)"
 _SIMPLE_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}

@@ -20,7 +20,6 @@ _GAP = re.compile(rf"(?:\s+|{_COMMENT})*+")
 _GAP_IN_LINE = re.compile(rf"(?:[ \t\r]+|{_COMMENT})*+")
 _WORD = re.compile(rf"({_NAME}(?:::{_NAME})*)(?:([ \t]*\()|(?:\.{_NAME})*)")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
-_HEREDOC = re.compile(rf"<<(-?)({_NAME})\r?\n")
 _OPERATOR = re.compile(r"[=!<>]=|&&|\|\||[-+*/%<>?]")
 _STEP = re.compile(rf"\.(?!\.)\s*({_NAME}|\d+|\*)|\[\s*\*\s*\]")
 _LOOP = re.compile(rf"for\s+({_NAME}(?:\s*,\s*{_NAME})?)\s+in\b")
@@ -112,6 +111,8 @@ class Reader:
             elif char not in _ENDINGS and (found := _OPERATOR.match(self.text, self.position)):
                 operator = found[0]
                 open_conditionals += operator == "?"
+            elif open_conditionals:
+                raise self.unexpected(":")
             else:
                 self.position = end
                 return terms[0] if skeleton == "_0" else self.combined(start, skeleton, terms)
@@ -150,7 +151,7 @@ class Reader:
             return self.nested(self.sequence, spans_lines=True)
         if char == "(":
             return self.nested(lambda: self.closed_by(")"), spans_lines=True)
-        if opener := _HEREDOC.match(self.text, start):
+        if opener := literals.HEREDOC.match(self.text, start):
             return self.heredoc(opener)
         if number := _NUMBER.match(self.text, start):
             return self.number(number)

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from manifest2hcl.core.expressions import Expression
+
 
 class HclError(Exception):
     def __init__(self, message: str, offset: int, *, too_deep: bool = False) -> None:
@@ -28,8 +30,10 @@ class ReadBlock(NamedTuple):
     def values(self) -> dict[str, Any]:
         """The attributes, and a list for each type of nested block: the form that Terraform's JSON has."""
         found = dict(self.attributes)
-        for block in self.blocks:
+        # There is no telling how many blocks a `dynamic` one makes.
+        dynamic = {label for block in self.blocks if block.type == "dynamic" for label in block.labels}
+        for block in (block for block in self.blocks if block.type != "dynamic"):
             if not isinstance(found.get(block.type), list):
                 found[block.type] = []
             found[block.type].append(block.values())
-        return found
+        return found | {label: Expression.of(f'dynamic "{label}"') for label in dynamic} if dynamic else found

@@ -56,8 +56,8 @@ def missing_defaults(body: dict[str, Any], facts: KindFacts, reach: Reach) -> Mi
         version = served_version(facts.crd, body["apiVersion"])
         scaled = tuple(str(dig(version, "subresources", "scale", "specReplicasPath")).split(".")[1:])
         found.defaults[:] = [entry for entry in found.defaults if entry[0] != scaled]
-    elif struct := _table()["kinds"].get(f"{body['apiVersion']} {body['kind']}"):
-        _Walk(reach, found).visit(body, _struct(struct), facts.shape, (), is_optional=reach is Reach.ALL)
+    elif struct := struct_of(body):
+        _Walk(reach, found).visit(body, struct, facts.shape, (), is_optional=reach is Reach.ALL)
     if facts.built_in and body["kind"] in _DERIVED:
         found.defaults.extend(_DERIVED[body["kind"]](body))
     return found
@@ -76,11 +76,23 @@ def with_value(container: Any, path: Path, value: Any) -> Any:
     return copy
 
 
-class _Struct(NamedTuple):
+class Struct(NamedTuple):
     defaults: dict[str, list[list[Any]]]
     # Those that are not one constant scalar, which is all that a struct that is always there needs.
     varying: dict[str, list[list[Any]]]
     below: dict[str, str]
+
+    def inner(self, field: str) -> "Struct":
+        return _struct(self.below[field])
+
+    def can_go(self, field: str) -> bool:
+        """Whether an object may lack the struct in this field."""
+        return self.defaults.get(field) != [[{}]]
+
+
+def struct_of(body: dict[str, Any]) -> Struct | None:
+    name = _table()["kinds"].get(f"{body['apiVersion']} {body['kind']}")
+    return _struct(name) if name else None
 
 
 @cache
@@ -90,34 +102,34 @@ def _table() -> Any:
 
 
 @cache
-def _struct(name: str) -> _Struct:
+def _struct(name: str) -> Struct:
     entry = _table()["structs"][name]
     varying = {
         field: cases for field, cases in entry["defaults"].items() if cases[1:] or isinstance(cases[0][0], dict | list)
     }
-    return _Struct(entry["defaults"], varying, entry["below"])
+    return Struct(entry["defaults"], varying, entry["below"])
 
 
 class _Walk(NamedTuple):
     reach: Reach
     found: Missing
 
-    def visit(self, members: dict[str, Any], struct: _Struct, shape: Shape, path: Path, *, is_optional: bool) -> None:
-        for field, value in self.defaults_of(members, struct, shape, is_optional=is_optional).items():
+    def visit(self, members: dict[str, Any], struct: Struct, shape: Shape, path: Path, *, is_optional: bool) -> None:
+        for field, value in defaults_for(members, struct, shape, is_optional=is_optional).items():
             self.found.defaults.append(((*path, field), value))
         for field, member in members.items():
             if field not in struct.below:
                 continue
-            inner, inner_shape = _struct(struct.below[field]), shape.fields.get(field, ANY)
+            inner, inner_shape = struct.inner(field), shape.fields.get(field, ANY)
             if type(member) is dict:
-                can_go = self.reach > Reach.CONDITIONAL and struct.defaults.get(field) != [[{}]]
+                can_go = self.reach > Reach.CONDITIONAL and struct.can_go(field)
                 self.visit(member, inner, inner_shape, (*path, field), is_optional=is_optional or can_go)
             elif type(member) is Expression:
                 self.found.opaque.append((*path, field))
             elif type(member) is list:
                 self.visit_elements(member, inner, inner_shape.member or ANY, (*path, field))
 
-    def visit_elements(self, elements: list[Any], struct: _Struct, shape: Shape, path: Path) -> None:
+    def visit_elements(self, elements: list[Any], struct: Struct, shape: Shape, path: Path) -> None:
         # A constant that every element has cannot land in a wrong place.
         for index, element in enumerate(elements):
             if type(element) is dict:
@@ -125,43 +137,44 @@ class _Walk(NamedTuple):
             elif type(element) is Expression:
                 self.found.opaque.append(path)
 
-    def defaults_of(
-        self, members: dict[str, Any], struct: _Struct, shape: Shape, *, is_optional: bool
-    ) -> dict[str, Any]:
-        found = {}
-        for field, cases in (struct.defaults if is_optional else struct.varying).items():
-            # An older Kubernetes may not have the field.
-            if field not in members and field in shape.fields:
-                value = self.decide(field, cases, members, struct, shape, is_optional or len(cases) > 1)
-                if value is not None:
-                    found[field] = value
-        return found
 
-    def decide(
-        self, field: str, cases: list[list[Any]], members: dict[str, Any], struct: _Struct, shape: Shape, whole: bool
-    ) -> Any:
-        for index, (sibling, test, value) in enumerate(cases[:-1]):
-            holds = passes_test(test, members.get(sibling))
-            if holds is False:
-                continue
-            if value == f"@{sibling}":
-                return members[sibling]
-            then = self.completed(field, value, struct, shape, whole)
-            if holds:
-                return then
-            otherwise = self.decide(field, cases[index + 1 :], members, struct, shape, whole)
-            return Undecided(members[sibling], test, then, otherwise)
-        return self.completed(field, cases[-1][0], struct, shape, whole)
+def defaults_for(members: dict[str, Any], struct: Struct, shape: Shape, *, is_optional: bool) -> dict[str, Any]:
+    found = {}
+    for field, cases in (struct.defaults if is_optional else struct.varying).items():
+        # An older Kubernetes may not have the field.
+        if field not in members and field in shape.fields:
+            value = _decide(field, cases, members, struct, shape, is_optional or len(cases) > 1)
+            if value is not None:
+                found[field] = value
+    return found
 
-    def completed(self, field: str, value: Any, struct: _Struct, shape: Shape, whole: bool) -> Any:
-        if value != {}:
-            return deepcopy(value) if type(value) is list else value
-        inner, inner_shape = _struct(struct.below[field]), shape.fields[field]
-        if not whole and not self.defaults_of({}, inner, inner_shape, is_optional=False):
-            return None
-        # `rollingUpdate` alone would read oddly without the `type` that it belongs to.
-        members = self.defaults_of({}, inner, inner_shape, is_optional=True)
-        return dict(sorted(members.items(), key=lambda member: member[0] != "type")) or None
+
+def _decide(
+    field: str, cases: list[list[Any]], members: dict[str, Any], struct: Struct, shape: Shape, whole: bool
+) -> Any:
+    for index, (sibling, test, value) in enumerate(cases[:-1]):
+        holds = passes_test(test, members.get(sibling))
+        if holds is False:
+            continue
+        if value == f"@{sibling}":
+            return members[sibling]
+        then = _completed(field, value, struct, shape, whole)
+        if holds:
+            return then
+        otherwise = _decide(field, cases[index + 1 :], members, struct, shape, whole)
+        return Undecided(members[sibling], test, then, otherwise)
+    return _completed(field, cases[-1][0], struct, shape, whole)
+
+
+def _completed(field: str, value: Any, struct: Struct, shape: Shape, whole: bool) -> Any:
+    if value != {}:
+        return deepcopy(value) if type(value) is list else value
+    inner, inner_shape = struct.inner(field), shape.fields[field]
+    if not whole and not defaults_for({}, inner, inner_shape, is_optional=False):
+        return None
+    # `rollingUpdate` alone would read oddly without the `type` that it belongs to.
+    members = defaults_for({}, inner, inner_shape, is_optional=True)
+    return dict(sorted(members.items(), key=lambda member: member[0] != "type")) or None
 
 
 def passes_test(test: str, value: Any) -> bool | None:

@@ -36,6 +36,8 @@ class Objects:
         self.only_sure = only_sure
         self.manifests: list[Manifest] = []
         self.findings: list[Finding] = []
+        # What `terraform show -json` prints, whose objects it takes the resource types to read.
+        self.shown: list[Document] = []
         passed_over = [reading.source.name for reading in readings if not self._add(reading)]
         if passed_over:
             message = f"passed over, as no cluster object is there: {', '.join(passed_over)}"
@@ -54,6 +56,9 @@ class Objects:
                 continue
             if document.syntax == "hcl":
                 self._take_resource(document)
+            elif is_shown(document):
+                self.shown.append(document)
+                return True
             elif kustomize.is_kustomization(document):
                 message = "this is a kustomize build file, not a cluster object"
                 self.findings.append(Finding(rules.KUSTOMIZE_NEEDED, message, at=Place(document.source)))
@@ -104,6 +109,11 @@ class Objects:
     def _refuse(self, rule: Rule, message: str, document: Document, path: Path) -> None:
         node = list(document.trail(path))[-1]
         self.findings.append(Finding(rule, message, at=Place(document.source, node.lead)))
+
+
+def is_shown(document: Document) -> bool:
+    keys = document.value.keys() if isinstance(document.value, dict) else set()
+    return "format_version" in keys and ("terraform_version" in keys or len(keys) == 1)
 
 
 def _header_count(value: Any) -> int:

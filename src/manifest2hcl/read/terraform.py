@@ -1,13 +1,10 @@
-"""Read the kubernetes_manifest resources of a Terraform file. Whatever is not a literal is an Expression."""
+"""Read the blocks of a Terraform file. Whatever is not a literal is an Expression."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from manifest2hcl.core import limits, rules
-from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Node, Source
-from manifest2hcl.hcl import grammar
 from manifest2hcl.hcl.json_syntax import json_blocks
 from manifest2hcl.hcl.outline import outline_block
 from manifest2hcl.hcl.reader import read_blocks
@@ -19,26 +16,26 @@ _ADVICE = "Run terraform validate on it."
 
 
 def read_terraform(source: Source) -> Reading:
-    """Each document is the attributes of one resource."""
+    """Each document is the attributes of one kubernetes_manifest, as they are written."""
+    blocks, error = read_terraform_blocks(source)
+    wanted = ("resource", "kubernetes_manifest")
+    return Reading(source, [(document, []) for block, document in blocks if block.header[:2] == wanted], error)
+
+
+def read_terraform_blocks(source: Source) -> tuple[list[tuple[ReadBlock, Document]], Finding | None]:
+    """Every top-level block with its positions, or else the error."""
     if len(source.text) > limits.MAX_TERRAFORM_BYTES:
         message = f"the file is larger than the limit of {limits.MAX_TERRAFORM_BYTES >> 20} MiB for Terraform files"
-        return Reading(source, [], Finding(rules.OVER_LIMIT, message, at=Place(source)))
-    documents: list[tuple[Document, list[Finding]]] = []
+        return [], Finding(rules.OVER_LIMIT, message, at=Place(source))
     try:
-        for block, document in _json_documents(source) if source.name.endswith(".json") else _documents(source):
-            if block.header[:2] == ("resource", "kubernetes_manifest"):
-                _check_grammar(block.attributes, document.span.start)
-                documents.append((document, []))
+        return list(_json_documents(source) if source.name.endswith(".json") else _documents(source)), None
     except HclError as error:
         if error.too_deep:
-            return Reading(source, [], remark_finding(source, 0, too_deep(error.offset).remark))
+            return [], remark_finding(source, 0, too_deep(error.offset).remark)
         message = f"this cannot be parsed as HCL: {error}"
-        return Reading(
-            source, [], Finding(rules.INVALID_SYNTAX, message, at=Place(source, error.offset), advice=_ADVICE)
-        )
+        return [], Finding(rules.INVALID_SYNTAX, message, at=Place(source, error.offset), advice=_ADVICE)
     except Unreadable as error:
-        return Reading(source, [], remark_finding(source, 0, error.remark))
-    return Reading(source, documents)
+        return [], remark_finding(source, 0, error.remark)
 
 
 def _documents(source: Source) -> Iterator[tuple[ReadBlock, Document]]:
@@ -59,11 +56,3 @@ def _json_documents(source: Source) -> Iterator[tuple[ReadBlock, Document]]:
                 block,
                 Document(source, "hcl", span, block.attributes, lambda item: outline_json(source.text, item.span)),
             )
-
-
-def _check_grammar(value: Any, offset: int) -> None:
-    for expression in expressions_in(value):
-        for code in expression.codes:
-            if code.skeleton and grammar.tree_of(code.skeleton) is None:
-                raise HclError("an expression in this block is not valid", offset)
-            _check_grammar(code.arguments, offset)

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from manifest2hcl import __version__
 from manifest2hcl.core.findings import Finding
+from manifest2hcl.report.secrecy import discreet_message
 from manifest2hcl.report.text import position, printable, severity, subject
 from manifest2hcl.sources.find import is_url, relative_path
 
@@ -27,8 +28,8 @@ def record(finding: Finding) -> dict[str, Any]:
         "file": file,
         "line": line or 1,
         "column": column or 1,
-        "object": str(finding.manifest) if finding.manifest else None,
-        "message": finding.message,
+        "object": finding.manifest.address or str(finding.manifest) if finding.manifest else None,
+        "message": discreet_message(finding),
         "remedy": finding.remedy,
         "fixable": finding.is_fixable,
     }

@@ -23,6 +23,8 @@ _Span = tuple[int, int]
 
 def discreet_message(finding: Finding) -> str:
     """In a Secret, a key with no value is often the tail of a value that lacks its quotes."""
+    if finding.is_about_sensitive:
+        return f"{show_path(finding.path)}, which is sensitive: {finding.rule.explanation.rstrip('.')}"
     if not finding.manifest or finding.rule not in (rules.NULL_VALUE, rules.MEANINGFUL_NULL, rules.UNKNOWN_FIELD):
         return finding.message
     secret = enclosing_secret(finding.manifest.body, finding.path)

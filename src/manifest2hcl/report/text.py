@@ -10,6 +10,7 @@ from manifest2hcl.report.secrecy import discreet_message, secret_lines
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36", Level.OFF: "1;32"}
 _BOLD, _GUTTER, _HELP = "1", "1;34", "1;36"
 _EXCERPT_WIDTH = 120
+_NAMES_SHOWN = 5
 # A run of these is told in one line.
 _SUMMARIES = {
     rules.MANAGED_OBJECT: "left out, since a controller or the cluster makes them",
@@ -45,7 +46,9 @@ def severity(finding: Finding) -> Level:
 
 
 def subject(finding: Finding) -> str:
-    return f"{finding.manifest}: {discreet_message(finding)}" if finding.manifest else finding.message
+    if not (manifest := finding.manifest):
+        return finding.message
+    return f"{manifest.address or manifest}: {discreet_message(finding)}"
 
 
 def notices(findings: Sequence[Finding], verbose: bool, paint: Paint) -> Iterator[str]:
@@ -78,6 +81,13 @@ def lint_report(findings: Sequence[Finding], paint: Paint) -> Iterator[str]:
     if fixable := [finding for finding in findings if finding.is_fixable]:
         flag = "" if all(rules.is_mended_by_default(finding) for finding in fixable) else " --all"
         yield f"[{paint(_HELP, '*')}] {len(fixable)} fixable with `manifest2hcl clean{flag}`."
+
+
+def unchecked_summary(addresses: Sequence[str]) -> Iterator[str]:
+    if addresses:
+        names = ", ".join([*addresses[:_NAMES_SHOWN], *(["..."] if addresses[_NAMES_SHOWN:] else [])])
+        yield f"{count_of(len(addresses), 'resource')} could not be checked from the source: {printable(names)}"
+        yield "To check all, run: terraform plan -out=plan && terraform show -json plan | manifest2hcl lint -"
 
 
 def count_of(number: int, noun: str) -> str:

@@ -106,6 +106,7 @@ GROUPS: dict[str, tuple[Option, ...]] = {
                ("typed", "manifest")),
         Option("vars", LIST, "--var NAME", "Make ${NAME} in the input a Terraform variable."),
         Option("import", FLAG, "--import", "Add import blocks, to adopt live objects."),
+        Option("state", PATH, "--state FILE", "What terraform show -json prints. Its objects are taken over."),
         Option("retain", LIST, "--retain SELECTOR", "Create and update these objects, but never delete them."),
         Option("name_template", TEXT, "--name-template JINJA",
                "Resource names, such as '{{ kind | snake }}_{{ name }}'."),

@@ -5,19 +5,28 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 from manifest2hcl.core.model import Source
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
 
 
+class Caller(NamedTuple):
+    """A `module` block whose source is the folder."""
+
+    file: str
+    module: str
+
+
 class Folder:
-    def __init__(self, neighbours: Sequence[Source] = (), find_caller: Callable[[], str | None] = lambda: None) -> None:
+    def __init__(
+        self, neighbours: Sequence[Source] = (), find_caller: Callable[[], Caller | None] = lambda: None
+    ) -> None:
         self._neighbours = neighbours
         self._find_caller = find_caller
 
     @cached_property
-    def caller(self) -> str | None:
-        """A file that calls the folder as a child module, if one is known."""
+    def caller(self) -> Caller | None:
         return self._find_caller()
 
     @cached_property

@@ -36,7 +36,7 @@ def build_module(
     conversions: Sequence[tuple[Resources, list[OldFile]]], folder: Folder, orphans: list[OldFile]
 ) -> tuple[list[Part], list[Finding]]:
     """Also gives the findings about the module as a whole."""
-    ledger = Ledger(conversions, orphans)
+    ledger = Ledger(conversions, orphans, folder)
     declared = set(folder.declared)
     variables: dict[str, Variable] = {}
     used = [note_variables(resources.bundle, variables) for resources, _ in conversions]
@@ -63,8 +63,7 @@ def _settle(resources: Resources, ledger: Ledger, folder: Folder, declared: set[
     findings: list[Finding] = []
     for resource in resources:
         findings += choose_type(resource)
-        earlier = ledger.history.leading_to(resource.previous.address) if resource.previous else ()
-        findings += hand_over(resource, [move.old for move in earlier], folder)
+        findings += hand_over(resource, folder)
     lookups = look_up_owners(resources, declared)
     declared.update(("data", *placed.block.labels) for placed in lookups)
     findings += add_dependencies(resources)

@@ -56,7 +56,7 @@ def _check_imports(resources: Resources, folder: Folder) -> Iterator[Finding]:
     if not any(resource.has_import and resource.type.import_target(resource) for resource in resources):
         return
     if folder.caller:
-        message = f"{folder.caller} calls this folder as a module, and Terraform imports only in a root module"
+        message = f"{folder.caller.file} calls this folder as a module, and Terraform imports only in a root module"
         advice = "Convert without --import, and put import blocks in the root module, with module.NAME. before `to`."
         yield Finding(rules.IMPORT_IN_MODULE, message, advice=advice).at_level(Level.ERROR)
     elif not any(block.type == "provider" for _, block in folder.blocks):

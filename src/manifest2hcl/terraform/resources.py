@@ -150,8 +150,10 @@ class Resource:
 class Resources(list[Resource]):
     """Those of one conversion."""
 
-    def __init__(self, bundle: Bundle, losses: Sequence[Finding] = ()) -> None:
+    def __init__(self, bundle: Bundle, losses: Sequence[Finding] = (), state: Sequence[OldResource] = ()) -> None:
         self.bundle = bundle
+        # What --state says is held already, here or elsewhere.
+        self.state = state
         names = resource_names(bundle)
         super().__init__(Resource(manifest, name, self) for manifest, name in zip(bundle, names, strict=True))
         self.by_identity = {resource.identity: resource for resource in self}

@@ -64,7 +64,7 @@ IGNORED_TAG = rule(
 )
 AMBIGUOUS_SCALAR = rule(
     "ambiguous-scalar",
-    (OFF, WARNING, OFF),
+    (OFF, WARNING, ERROR),
     "kubectl and Terraform's yamldecode read this differently: 0644 is 420 to one and 644 to the other.",
     "Write numbers in plain decimal, and put dates in quotes.",
     fixable=True,

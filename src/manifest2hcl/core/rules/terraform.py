@@ -1,6 +1,6 @@
 """Findings about what Terraform and its providers would do."""
 
-from manifest2hcl.core.rules.registry import ERROR, NOTE, OFF, REFUSED, SILENT, SURPRISING, WARNING, rule
+from manifest2hcl.core.rules.registry import ERROR, FATAL, NOTE, OFF, REFUSED, SILENT, SURPRISING, WARNING, rule
 
 CRD_WITH_INSTANCE = rule(
     "crd-with-instance",
@@ -138,6 +138,30 @@ CONTROLLER_FIELD = rule(
     (NOTE, OFF, OFF),
     "A controller comes to own this field, and kubectl_manifest would reset it at every edit.",
     "Nothing to do. To be rid of the note, take the field out of the input.",
+)
+UNKNOWN_VALUE = rule(
+    "unknown-value",
+    REFUSED,
+    "A value in a Terraform input depends on something that only Terraform can work out.",
+    "Convert the plan instead: terraform plan -out=plan && terraform show -json plan | manifest2hcl convert --to yaml",
+)
+MISSING_FILE = rule(
+    "missing-file",
+    FATAL,
+    "A resource reads a file that does not exist, so the plan fails.",
+    "Mend the path, or add the file.",
+)
+UNDECODABLE_FILE = rule(
+    "undecodable-file",
+    FATAL,
+    "Terraform's yamldecode refuses this file, so the plan fails.",
+    "Give it one YAML document.",
+)
+OLD_BLOCKS = rule(
+    "old-blocks",
+    (WARNING, OFF, OFF),
+    "Objects move here from other resources of the state. Terraform refuses that while their old blocks declare them.",
+    "Delete those blocks, or take these objects out of their count or for_each.",
 )
 IMPORT_IN_MODULE = rule(
     "import-in-module",

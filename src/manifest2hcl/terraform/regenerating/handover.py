@@ -6,7 +6,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest, show_path
 from manifest2hcl.terraform.folder import Folder
-from manifest2hcl.terraform.resources import OldResource, Resource
+from manifest2hcl.terraform.resources import Move, OldResource, Resource
 from manifest2hcl.terraform.types import MANIFEST, TYPED
 from manifest2hcl.terraform.types.base import ResourceType
 
@@ -40,8 +40,7 @@ def handover_obstacles(resource: Resource, old: OldResource, candidate: Resource
         yield Finding(rules.SHARED_FIELDS, message, resource.manifest, advice=advice, harmless=True)
 
 
-def hand_over(resource: Resource, earlier: list[str], folder: Folder) -> Iterator[Finding]:
-    """`earlier` are the addresses that led to the old one."""
+def hand_over(resource: Resource, folder: Folder) -> Iterator[Finding]:
     old, version = resource.previous, resource.manifest.api_version.rpartition("/")[2]
     resource.has_import = resource.settings.adopt
     if not old:
@@ -62,7 +61,10 @@ def hand_over(resource: Resource, earlier: list[str], folder: Folder) -> Iterato
     elif problem := _why_by_hand(resource, old, folder):
         yield refusal(old, resource.manifest, problem, resource)
     else:
-        resource.handed_over_from = (old.address, *old.handed_over_from, *earlier)
+        # A `removed` block cannot name one instance, so that is first moved to an address of its own.
+        source = f"{old.block.labels[0]}.{resource.name}_old" if "[" in old.address else old.address
+        resource.moves = (Move(old.address, source),) if source != old.address else ()
+        resource.handed_over_from = (source, *old.handed_over_from)
         resource.has_import = not resource.type.adopts_on_create
         message = f"{old.address} hands it over to {resource.address}"
         yield Finding(rules.HANDED_OVER, message, resource.manifest)
@@ -90,7 +92,9 @@ def _why_by_hand(resource: Resource, old: OldResource, folder: Folder) -> str | 
     if resource.manifest.group_kind == "Secret" and MANIFEST in (old.type, resource.type):
         return f"becomes {resource.address}, and a plan that hands it over would print its values"
     if not resource.type.adopts_on_create and folder.caller:
-        return f"becomes {resource.address}, but {folder.caller} calls this module, and only a root module can import"
+        return (
+            f"becomes {resource.address}, but {folder.caller.file} calls this module, and only a root module can import"
+        )
     return None
 
 

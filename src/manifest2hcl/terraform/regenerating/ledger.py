@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding
+from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.regenerating import moves, pairing, summary
 from manifest2hcl.terraform.regenerating.previous import OldFile, Previous
 from manifest2hcl.terraform.resources import OldResource, Resources
@@ -12,7 +13,9 @@ from manifest2hcl.terraform.resources import OldResource, Resources
 class Ledger:
     """For all the conversions that write to one module, since an object may go from one to another."""
 
-    def __init__(self, conversions: Sequence[tuple[Resources, list[OldFile]]], orphans: list[OldFile]) -> None:
+    def __init__(
+        self, conversions: Sequence[tuple[Resources, list[OldFile]]], orphans: list[OldFile], folder: Folder
+    ) -> None:
         """`orphans` were written by conversions that are gone. Sets `previous` on the resources."""
         self._groups = [resources for resources, _ in conversions]
         self._previous = [Previous(files) for files in [*(files for _, files in conversions), orphans]]
@@ -21,6 +24,20 @@ class Ledger:
         self.triggers = {address for item in self._previous for address in item.triggers}
         self._findings: list[Finding] = []
         self.leaving = self._pair()
+        for resources, previous in zip(self._groups, self._previous, strict=False):
+            if resources.state:
+                self._take_over(resources, previous, folder)
+
+    def _take_over(self, resources: Resources, previous: Previous, folder: Folder) -> None:
+        from manifest2hcl.terraform.regenerating.takeover import Takeover
+
+        takeover = Takeover(resources, self.history, folder)
+        replaced = {*previous.unidentified, *(old.address for old in previous.resources)}
+        self._findings += [*takeover.findings, *takeover.old_blocks(replaced)]
+        previous.resources = [old for old in previous.resources if old not in takeover.superseded]
+        for address in list(filter(takeover.accounts_for, previous.unidentified)):
+            del previous.unidentified[address]
+        self._had_output.add(id(resources))
 
     def _pair(self) -> dict[OldResource, None]:
         own = [

@@ -16,6 +16,11 @@ class History:
         for old, new in sorted(moves.items()):
             self._sources.setdefault(new, []).append(old)
 
+    def addresses_of(self, old: OldResource) -> list[str]:
+        """All that it has had."""
+        ends = [old.address, *old.handed_over_from]
+        return [*ends, *(move.old for end in ends for move in self.leading_to(end))]
+
     def leading_to(self, address: str) -> list[Move]:
         found: list[Move] = []
         queue, seen = [address], {address}
@@ -30,12 +35,14 @@ class History:
 
 def add_moves(resource: Resource, old: OldResource, history: History, old_triggers: set[str]) -> None:
     pairs = []
-    if old.block.labels[0] == resource.type.name_for(resource) and old.address not in resource.handed_over_from:
+    is_handed_over = resource.moves or old.address in resource.handed_over_from
+    if old.block.labels[0] == resource.type.name_for(resource) and not is_handed_over:
         pairs.append((old.address, resource.address))
     old_trigger = f"{TRIGGER_TYPE}.{old.block.labels[1]}"
     if resource.replace_trigger is not None and old_trigger in old_triggers:
         pairs.append((old_trigger, f"{TRIGGER_TYPE}.{resource.name}"))
     moves = [move for before, now in pairs for move in [*history.leading_to(before), Move(before, now)]]
+    moves += [*resource.moves, *(move for source in resource.handed_over_from for move in history.leading_to(source))]
     # Terraform refuses a move from an address that is declared, as after going back to an earlier name.
     declared = [now for _, now in pairs]
     resource.moves = tuple(sorted(move for move in moves if move.old not in declared))
@@ -45,7 +52,7 @@ def check_addresses(resources: Sequence[Resource], olds: Sequence[OldResource], 
     """No address that an object has had may pass to another: Terraform would replace the one with the other."""
     by_address = {resource.address: resource for resource in resources}
     for old in olds:
-        for address in [old.address, *old.handed_over_from, *(move.old for move in history.leading_to(old.address))]:
+        for address in history.addresses_of(old):
             heir = by_address.get(address)
             if not heir or old in (heir.previous, heir.succeeds):
                 continue

@@ -90,6 +90,7 @@ class Previous:
     def _check_moves(self) -> None:
         """A move to a resource of some other file would be lost."""
         known = {old.address for old in self.resources} | self.triggers | self.moves.keys()
+        known.update(address for old in self.resources for address in old.handed_over_from)
         for target, place in self.moves.values():
             if target not in known:
                 message = f"overwriting the file would drop the move to {target}"

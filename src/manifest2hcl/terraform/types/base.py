@@ -16,6 +16,8 @@ class ResourceType(ABC):
     # What --resource calls it.
     option: str
     provider = "kubernetes"
+    # The attribute that holds the whole object, if one does.
+    object_attribute: str | None = None
     # The field manager of its server-side applies. None if it writes in another way.
     field_manager: str | None = None
     # Whether it asks the cluster about a kind while it plans.

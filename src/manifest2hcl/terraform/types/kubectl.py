@@ -27,6 +27,7 @@ _WAITS_BY_DEFAULT = ("APIService", "DaemonSet", "Deployment", "StatefulSet")
 class KubectlManifest(ResourceType):
     option = "kubectl"
     provider = "kubectl"
+    object_attribute = "yaml_body"
     field_manager = "kubectl"
     adopts_on_create = True
 

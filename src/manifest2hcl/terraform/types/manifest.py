@@ -19,6 +19,7 @@ NAME = "kubernetes_manifest"
 
 class KubernetesManifest(ResourceType):
     option = "manifest"
+    object_attribute = "manifest"
     field_manager = "Terraform"
     plans_online = True
 

@@ -20,7 +20,7 @@ def check_type(manifest: Manifest, suspect: Suspect) -> Finding | None:
     if kind in ("string", "bytes") and isinstance(value, int | float):
         converted = str(value).lower()
         # HCL has made 0.5 of 0.50 before the provider sees it, and that is what a working file means.
-        mended = converted if manifest.in_terraform else manifest.spelling(path) or converted
+        mended = converted if manifest.document.syntax == "hcl" else manifest.spelling(path) or converted
         harmless = mended == converted and len(converted) <= 10
         problem = f"is text, but is written as {'a boolean' if isinstance(value, bool) else 'a number'}"
     elif kind in ("integer", "number") and isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value):

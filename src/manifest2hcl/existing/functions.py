@@ -1,0 +1,165 @@
+"""The functions of Terraform that move literal values about. Each gives None where it cannot tell the result."""
+
+import binascii
+import json
+from collections.abc import Callable
+from typing import Any
+
+from manifest2hcl.core.expressions import Expression, expressions_in, joined
+from manifest2hcl.existing.decoding import decode_all, decode_one
+from manifest2hcl.existing.written import Stretch, Written
+
+# The place of the call, and then its arguments. A wrong type or count raises an error, which means "cannot tell" too.
+Function = Callable[..., Written | None]
+
+
+def as_text(value: Any) -> str | None:
+    """What a value is inside a template."""
+    if isinstance(value, str):
+        return value
+    return json.dumps(value) if isinstance(value, bool | int | float) else None
+
+
+def _same(_: Written, argument: Written) -> Written:
+    return argument
+
+
+def _toset(call: Written, elements: Written) -> Written | None:
+    if not all(type(element) is str for element in _list(elements)):
+        return None
+    by_text = {item.value: item for _, item in elements.items()}
+    return call.holding([by_text[text] for text in sorted(by_text)])
+
+
+def _merge(call: Written, *mappings: Written) -> Written | None:
+    present = [mapping for mapping in mappings if mapping.value is not None]
+    if not all(isinstance(mapping.value, dict) for mapping in present):
+        return None
+    return call.holding({key: mapping.member(key) for mapping in present for key in mapping.value})
+
+
+def _concat(call: Written, *lists: Written) -> Written:
+    return call.holding([elements.member(index) for elements in lists for index in range(len(_list(elements)))])
+
+
+def _flatten(call: Written, elements: Written) -> Written | None:
+    flat: list[Written] = []
+    for index in range(len(_list(elements))):
+        element = elements.member(index)
+        inner = _flatten(call, element) if isinstance(element.value, list) else call.holding([element])
+        if inner is None or not element.is_known:
+            return None
+        flat += [item for _, item in inner.items()]
+    return call.holding(flat)
+
+
+def _split(call: Written, separator: Written, text: Written) -> Written | None:
+    if not _text(separator) or (type(text.value) is Expression and text.value.code):
+        return None
+    pieces = [[""]]
+    for index, part in enumerate(text.value.parts if type(text.value) is Expression else [_text(text)]):
+        first, *rest = [Expression.of(part)] if index % 2 else part.split(separator.value)
+        pieces[-1].append(first)
+        pieces += [[piece] for piece in rest]
+    texts = [text.here(joined(*piece)) for piece in pieces]
+    if not text.stretch:
+        return call.holding(texts)
+    source, span, is_template = text.stretch
+    written, start = source.text[span.start : span.stop].split(separator.value), span.start
+    for index, piece in enumerate(written if len(written) == len(texts) else ()):
+        texts[index] = texts[index]._replace(stretch=Stretch(source, range(start, start + len(piece)), is_template))
+        start += len(piece) + len(separator.value)
+    return call.holding(texts)
+
+
+def _trimspace(_: Written, text: Written) -> Written:
+    if type(text.value) is not Expression:
+        return text._replace(value=_text(text).strip())
+    first, *middle, last = text.value.parts
+    return text._replace(value=Expression(first.lstrip(), *middle, last.rstrip()))
+
+
+def _replace(_: Written, text: Written, old: Written, new: Written) -> Written | None:
+    is_pattern = len(_text(old)) > 1 and old.value[0] == old.value[-1] == "/"
+    if is_pattern or not old.value or not isinstance(new.value, str) or text.encodes:
+        return None
+    pieces: list[str] = []
+    for index, part in enumerate(text.value.parts if type(text.value) is Expression else [_text(text)]):
+        first, *rest = [Expression.of(part)] if index % 2 else part.split(old.value)
+        pieces += [first, *(item for piece in rest for item in (new.value, piece))]
+    return text._replace(value=joined(*pieces))
+
+
+def _lookup(_: Written, mapping: Written, key: Written, *default: Written) -> Written | None:
+    if not isinstance(mapping.value, dict):
+        return None
+    return mapping.member(key.value) if _text(key) in mapping.value else default[0]
+
+
+def _element(_: Written, elements: Written, index: Written) -> Written:
+    return elements.member(index.value % len(_list(elements)))
+
+
+def _jsonencode(call: Written, argument: Written) -> Written:
+    if any(expressions_in(argument.value)):
+        return call._replace(encodes=argument)
+    text = json.dumps(argument.value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    escapes = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
+    return call._replace(value=text.translate(escapes), encodes=argument)
+
+
+def _of_values(compute: Callable[..., Any]) -> Function:
+    def function(call: Written, *arguments: Written) -> Written | None:
+        values = [argument.value for argument in arguments]
+        return None if any(expressions_in(values)) else call.here(compute(*values))
+
+    return function
+
+
+def _text(written: Written) -> str:
+    if type(written.value) is not str:
+        raise TypeError
+    return written.value
+
+
+def _list(written: Written) -> list[Any]:
+    if not isinstance(written.value, list):
+        raise TypeError
+    return written.value
+
+
+def _collection(written: Written) -> list[tuple[Any, Written]]:
+    if not isinstance(written.value, dict | list):
+        raise TypeError
+    return written.items()
+
+
+FUNCTIONS: dict[str, Function] = {
+    **dict.fromkeys(("sensitive", "nonsensitive", "tolist", "tomap"), _same),
+    "base64encode": _of_values(lambda text: binascii.b2a_base64(str(as_text(text)).encode(), newline=False).decode()),
+    "chomp": _of_values(lambda text: text.rstrip("\r\n")),
+    "concat": _concat,
+    "element": _element,
+    "flatten": _flatten,
+    "indent": _of_values(lambda width, text: text.replace("\n", "\n" + " " * min(width, 1000))),
+    "join": _of_values(lambda separator, elements: separator.join(map(as_text, elements))),
+    "jsondecode": lambda _, text: decode_one(text),
+    "jsonencode": _jsonencode,
+    "keys": lambda call, mapping: call.here([key for key, _ in _collection(mapping)]),
+    "length": lambda call, value: call.here(len(value.value)) if value.is_known else None,
+    "lookup": _lookup,
+    "lower": _of_values(str.lower),
+    "merge": _merge,
+    "provider::kubernetes::manifest_decode": lambda _, text: decode_one(text),
+    "provider::kubernetes::manifest_decode_multi": lambda call, text: call.holding(decode_all(text)),
+    "provider::kubernetes::manifest_encode": lambda call, value: call._replace(encodes=value),
+    "replace": _replace,
+    "split": _split,
+    "toset": _toset,
+    "tostring": _of_values(as_text),
+    "trimspace": _trimspace,
+    "values": lambda call, mapping: call.holding([member for _, member in _collection(mapping)]),
+    "yamldecode": lambda _, text: decode_one(text, as_yamldecode=True),
+    # Its exact text is Terraform's own, so only what it is made of is known.
+    "yamlencode": lambda call, value: call._replace(encodes=value),
+}

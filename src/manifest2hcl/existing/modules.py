@@ -1,0 +1,167 @@
+"""The objects that the resources of a module's source hold."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.model import Document, Manifest, Path, Source, dig, show_path
+from manifest2hcl.existing.decoding import Undecodable, decode_one
+from manifest2hcl.existing.follower import Follower, TooMuch
+from manifest2hcl.existing.written import Files, FollowedDocument, Scope, Written
+from manifest2hcl.hcl.syntax import ReadBlock
+from manifest2hcl.read.terraform import read_terraform_blocks
+from manifest2hcl.terraform.types import MANIFEST, type_named
+from manifest2hcl.terraform.types.base import ResourceType
+
+
+class Held(NamedTuple):
+    """An object, and the type of the resource that holds it."""
+
+    manifest: Manifest
+    type: ResourceType
+
+
+class Unfollowed(NamedTuple):
+    address: str
+    place: Place
+
+
+class Module:
+    """The named files of one folder. Its other files are read too, for their locals."""
+
+    def __init__(self, sources: Sequence[Source], files: Files | None, *, guesses: bool) -> None:
+        self.held: list[Held] = []
+        self.unfollowed: list[Unfollowed] = []
+        self.findings: list[Finding] = []
+        self._files = files
+        self._folder = os.path.abspath(os.path.dirname(sources[0].name))
+        self._named = {source: read_terraform_blocks(source) for source in sources}
+        self._follower = Follower(self._folder, self._declared, files, guesses=guesses, is_root=lambda: self._is_root)
+        for blocks, error in self._named.values():
+            self.findings += filter(None, [error])
+            for block, document in blocks:
+                if block.type == "resource" and len(block.labels) == 2 and (found := type_named(block.labels[0])):
+                    self._add(block, document, found)
+        self.findings += {(item.message, item.at): item for item in self._follower.findings}.values()
+
+    @cached_property
+    def _blocks(self) -> list[tuple[ReadBlock, Document]]:
+        others = self._files.terraform_in(self._folder) if self._files else []
+        readings = [*self._named.values(), *(read_terraform_blocks(item) for item in others if item not in self._named)]
+        return [entry for blocks, _ in readings for entry in blocks]
+
+    @cached_property
+    def _is_root(self) -> bool:
+        return any(block.type == "provider" or "backend" in block.values() for block, _ in self._blocks)
+
+    @cached_property
+    def _declarations(self) -> dict[str, Written]:
+        found: dict[str, Written] = {}
+        for block, document in self._blocks:
+            whole = Written(document.value, document, ())
+            if block.type == "locals":
+                found |= {f"local.{name}": whole.member(name) for name in block.attributes}
+            elif block.type == "data":
+                found[".".join(block.header)] = whole
+        return found
+
+    def _declared(self, name: str) -> Written | None:
+        return self._declarations.get(name) if name.startswith(("local.", "data.")) else None
+
+    def _add(self, block: ReadBlock, document: Document, resource_type: ResourceType) -> None:
+        whole = Written(document.value, document, ())
+        try:
+            found = [
+                scope is not None and self._object(block, whole, resource_type, scope) for scope in self._scopes(whole)
+            ]
+        except (TooMuch, RecursionError):
+            found = [False]
+        self.held += [Held(manifest, resource_type) for manifest in found if manifest]
+        if not all(found):
+            place = Place(document.source, document.span.start, len(block.type))
+            self.unfollowed.append(Unfollowed(".".join(block.labels), place))
+
+    def _scopes(self, block: Written) -> Iterator[Scope | None]:
+        """One for each instance. None where there is no telling which there are."""
+        key = next((key for key in ("for_each", "count") if key in block.value), None)
+        instances = self._follower.follow(block.member(key), {}) if key else block
+        if not key:
+            yield {}
+        elif key == "count" and type(instances.value) is int:
+            self._follower.spend(max(instances.value, 0) * 1000)
+            yield from ({"count": instances.here({"index": index})} for index in range(instances.value))
+        elif key == "for_each" and isinstance(instances.value, dict | list):
+            yield from ({"each": _each(instances, step, member)} for step, member in instances.items())
+        else:
+            yield {} if self._follower.guesses else None
+
+    def _object(self, block: ReadBlock, whole: Written, resource_type: ResourceType, scope: Scope) -> Manifest | None:
+        attribute = resource_type.object_attribute
+        if attribute is None:
+            written = self._follower.follow(whole, scope)
+            body = resource_type.read_block(block._replace(attributes=written.value, blocks=[]))
+        elif attribute in whole.value:
+            written = self._content(whole.member(attribute), scope, is_text=resource_type is not MANIFEST)
+            values = {
+                key: self._follower.follow(whole.member(key), scope).value
+                for key in whole.value.keys() & {"override_namespace"}
+            }
+            body = resource_type.read(block.labels[0], values | {attribute: written.value})
+        else:
+            return None
+        if not body or any(type(body.get(key)) is not str for key in ("apiVersion", "kind")):
+            return None
+        if (
+            resource_type is MANIFEST
+            and not scope
+            and body == whole.value[attribute]
+            and not any(written.misread_paths())
+        ):
+            return Manifest(whole.value[attribute], whole.document, ("manifest",))
+        respell = partial(_block_path, written.value) if attribute is None else lambda path: path
+        body = self._copy(body) if written.members or scope or written.document is not whole.document else body
+        document = FollowedDocument(whole.document, whole.value | {"manifest": body}, written, respell)
+        manifest = Manifest(body, document, ("manifest",))
+        manifest.in_terraform = resource_type is MANIFEST
+        for path in written.misread_paths():
+            message = f"yamldecode reads {show_path(path)} differently from kubectl"
+            self.findings.append(Finding(rules.AMBIGUOUS_SCALAR, message, manifest, path))
+        return manifest
+
+    def _content(self, attribute: Written, scope: Scope, *, is_text: bool) -> Written:
+        if not is_text:
+            return self._follower.follow(attribute, scope)
+        try:
+            return decode_one(self._follower.text(attribute, scope))
+        except Undecodable as error:
+            self._follower.findings += filter(None, [error.finding])
+            return attribute.here(None)
+
+    def _copy(self, value: Any) -> Any:
+        """Locals and files are shared between resources, and the passes edit each object."""
+        self._follower.spend(len(value) if isinstance(value, str) else 32)
+        if isinstance(value, dict):
+            return {key: self._copy(member) for key, member in value.items()}
+        return [self._copy(element) for element in value] if isinstance(value, list) else value
+
+
+def _each(instances: Written, step: str | int, member: Written) -> Written:
+    return instances.holding({"key": member if isinstance(step, int) else instances.here(step), "value": member})
+
+
+def _block_path(values: Any, path: Path) -> Path:
+    """Where a typed resource has a field, for as far as its name tells."""
+    found: Path = ()
+    for step in path:
+        if isinstance(step, str) and isinstance(dig(values, *found), list):
+            found += (0,)
+        snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", str(step)).lower()
+        names = [name for name in (step, snake, snake[:-1]) if dig(values, *found, name) is not None]
+        if not names:
+            break
+        found += (names[0],)
+    return found
