@@ -1,6 +1,7 @@
 """Tell which old resource holds each object."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -68,6 +69,7 @@ class _Matcher:
         if not any(_is_templated(item.identity) for side in (self.olds, self.news) for item in side):
             return
         self._match_by_values()
+        self._match_namesakes()
         # More literal text leaves fewer candidates.
         for resource in sorted(self.news, key=lambda item: -len("".join(_parts(item.identity.name)[::2]))):
             olds = self._candidates(resource) if resource in self.news else []
@@ -96,6 +98,17 @@ class _Matcher:
         for resource in list(self.news):
             if old := by_spelling.pop(self._spelled(resource.identity), None):
                 self._pair(old, resource)
+
+    def _match_namesakes(self) -> None:
+        """Where only the namespace is spelled anew, the name leaves no doubt."""
+        old_counts = Counter(old.identity.name for old in self.olds)
+        new_counts = Counter(resource.identity.name for resource in self.news)
+        olds = {old.identity.name: old for old in self.olds if old_counts[old.identity.name] == 1}
+        for resource in [item for item in self.news if new_counts[item.identity.name] == 1]:
+            old = olds.get(resource.identity.name)
+            if old and old in self.olds and resource in self.news and (values := _values(old, resource)) is not None:
+                self._pair(old, resource)
+                self._learn(values)
 
     def _candidates(self, resource: Resource) -> list[OldResource]:
         return list(islice((old for old in self.olds if _values(old, resource) is not None), 2))
@@ -126,7 +139,9 @@ def _values(old: OldResource, resource: Resource) -> dict[str, str] | None:
     if name is None:
         return None
     namespace = _values_in(old.identity.namespace or "default", resource.identity.namespace or "default")
-    return None if namespace is None else name | namespace
+    if namespace is None or any(name.get(code, text) != text for code, text in namespace.items()):
+        return None
+    return name | namespace
 
 
 def _values_in(one: str, other: str) -> dict[str, str] | None:
