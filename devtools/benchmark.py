@@ -3,48 +3,24 @@
 python -m devtools.benchmark [--corpus DIR] [--runs N] [--only WORD]
 
 The peer is tfk8s if it is on PATH, and `yq -o json` otherwise. DIR holds kube-prometheus/setup, argo-cd/install.yaml
-and ingress-nginx/deploy.yaml; without it, only the generated inputs are timed.
+and ingress-nginx/deploy.yaml, and may hold further bundles as crds/*.yaml. Without it, only generated inputs are timed.
 """
 
 import argparse
 import compileall
-import math
-import os
+import contextlib
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import manifest2hcl
 from devtools import samples, stack
-
-TOOL = str(Path(sys.executable).with_name("manifest2hcl"))
-_MEMORY_LAUNCHER = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
-
-
-class Command(NamedTuple):
-    label: str
-    arguments: list[str | Path]
-    stdin: Path | None = None
-
-
-class Case(NamedTuple):
-    ours: Command
-    yardstick: Command
-    # The most that our time may be, as a multiple of the yardstick's.
-    limit: float | None = None
-    most_megabytes: float | None = None
-
-
-def tool(label: str, *arguments: str | Path, stdin: Path | None = None) -> Command:
-    return Command(label, [TOOL, *arguments], stdin)
+from devtools.benchmark_plans import conversion_cases, plan_cases
+from devtools.benchmark_scaling import scaling_cases
+from devtools.timing import TOOL, Case, Command, report, tool, written
 
 
 def peer(file: Path) -> Command:
@@ -56,12 +32,6 @@ def peer(file: Path) -> Command:
 def against_peer(ours: Command, file: Path, times_as_fast: float) -> Case:
     yardstick = peer(file)
     return Case(ours, yardstick, 1 / times_as_fast if yardstick.label == "tfk8s" else None, 100)
-
-
-def written(path: Path, text: str) -> Path:
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
-    return path
 
 
 def other_formats(name: str, path: Path, checking_limit: float | None) -> Iterator[Case]:
@@ -78,9 +48,11 @@ def other_formats(name: str, path: Path, checking_limit: float | None) -> Iterat
 def corpus_cases(corpus: Path, scratch: Path, click: Command) -> Iterator[Case]:
     setup, argo = corpus / "kube-prometheus/setup", corpus / "argo-cd/install.yaml"
     joined = written(scratch / "setup.yaml", "".join(f"---\n{file.read_text()}" for file in sorted(setup.iterdir())))
-    yield against_peer(tool("convert, kube-prometheus/setup", "convert", setup), joined, 4)
-    yield against_peer(tool("convert, the same on standard input", "convert", stdin=joined), joined, 4)
+    yield against_peer(tool("convert, kube-prometheus/setup", "convert", setup), joined, 4.5)
+    yield against_peer(tool("convert, the same on standard input", "convert", stdin=joined), joined, 4.5)
     yield against_peer(tool("convert, argo-cd", "convert", argo), argo, 3)
+    for bundle in sorted(corpus.glob("crds/*.yaml")):
+        yield against_peer(tool(f"convert, the CRDs of {bundle.stem}", "convert", bundle), bundle, 2)
     yield Case(tool("convert, ingress-nginx", "convert", corpus / "ingress-nginx/deploy.yaml"), click, 2)
     yield from other_formats("kube-prometheus", corpus / "kube-prometheus", 2)
     yield from other_formats("argo-cd", argo, 2)
@@ -90,11 +62,11 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     small, stream, huge = (
         written(scratch / f"{count}.yaml", "".join(samples.objects(count))) for count in (3, 5_000, 50_000)
     )
-    yield Case(tool("convert, one small file", "convert", small), click, 2)
-    yield Case(tool("lint, one small file", "lint", "--isolated", small), click, 2)
-    yield Case(tool("clean, one small file", "clean", "--isolated", small), click, 2)
+    yield Case(tool("convert, one small file", "convert", small), click, 1.6)
+    yield Case(tool("lint, one small file", "lint", "--isolated", small), click, 1.6)
+    yield Case(tool("clean, one small file", "clean", "--isolated", small), click, 1.6)
     yield Case(tool("rules", "rules"), click, 2)
-    yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 8)
+    yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 12)
     yield Case(
         tool("convert, 50,000 objects", "convert", huge),
         tool("5,000 objects", "convert", stream),
@@ -117,46 +89,11 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
         tool("lint, a generated .tf of 5,000 objects", "lint", "--isolated", written(scratch / "a.tf", generated)),
         click,
     )
+    back = tool("convert --to yaml, a generated .tf of 5,000 objects", "convert", scratch / "a.tf", "--to", "yaml")
+    yield Case(back, tool("writing it", "convert", stream), 3)
     by_hand = written(scratch / "b.tf", generated[generated.index("\nresource") : generated.index("\nresource", 10**5)])
     parse = Command("hcl2.load", [sys.executable, "-c", "import hcl2, sys; hcl2.load(open(sys.argv[1]))", by_hand])
     yield Case(tool("lint, a .tf of 100 kB", "lint", "--isolated", by_hand), parse, 1.5)
-
-
-def run(command: Command, *launcher: str) -> subprocess.CompletedProcess[bytes]:
-    with open(command.stdin or os.devnull) as stdin:
-        stdout = subprocess.PIPE if launcher else subprocess.DEVNULL
-        result = subprocess.run([*launcher, *command.arguments], stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL)
-    if result.returncode not in (0, 1):
-        raise SystemExit(f"{command.label} failed with exit code {result.returncode}")
-    return result
-
-
-def seconds(command: Command) -> float:
-    start = time.perf_counter()
-    run(command)
-    return time.perf_counter() - start
-
-
-def peak_megabytes(command: Command) -> int:
-    """Of the largest process. A child starts with its parent's peak, so a small parent has to launch it."""
-    return int(run(command, sys.executable, "-c", _MEMORY_LAUNCHER).stdout) * 1024 // 10**6
-
-
-def report(case: Case, runs: int) -> bool:
-    # The two take turns, so that a busy moment hits both. The first round only warms the caches.
-    rounds = [(seconds(case.ours), seconds(case.yardstick)) for _ in range(runs + 1)][1:]
-    ours, theirs = (statistics.median(pair[side] for pair in rounds) for side in (0, 1))
-    megabytes = peak_megabytes(case.ours)
-    holds = ours / theirs <= (case.limit or math.inf) and megabytes <= (case.most_megabytes or math.inf)
-    if case.yardstick.label in ("tfk8s", "yq"):
-        ratio, target = f"{theirs / ours:.2f}x as fast", case.limit and f"at least {1 / case.limit:g}x"
-    else:
-        ratio, target = f"{ours / theirs:.2f}x the time", case.limit and f"at most {case.limit:g}x"
-    cells = [case.ours.label, f"{ours * 1000:.0f} ms", f"{megabytes} MB"]
-    target = "; ".join(filter(None, [target, case.most_megabytes and f"at most {case.most_megabytes:.0f} MB"]))
-    cells += [f"{case.yardstick.label}, {theirs * 1000:.0f} ms", ratio, f"{target}{'' if holds else ', missed'}"]
-    print(f"| {' | '.join(cells)} |", flush=True)
-    return holds
 
 
 def main() -> int:
@@ -164,15 +101,20 @@ def main() -> int:
     parser.add_argument("--corpus", type=Path)
     parser.add_argument("--runs", type=int, default=11)
     parser.add_argument("--only", default="", help="time only the cases whose name has this in it")
+    parser.add_argument("--plans", action="store_true", help="also start a cluster, and time an empty plan")
     options = parser.parse_args()
     # pip compiles what it installs, but not an editable checkout.
     compileall.compile_dir(Path(manifest2hcl.__file__).parent, quiet=1)
     click = Command("import click", [sys.executable, "-c", "import click"])
-    with tempfile.TemporaryDirectory() as scratch:
-        cases = list(corpus_cases(options.corpus, Path(scratch), click)) if options.corpus else []
-        cases += generated_cases(Path(scratch), click)
+    with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as cleanup:
+        scratch = Path(name)
+        cases = list(corpus_cases(options.corpus, scratch, click)) if options.corpus else []
+        cases += [*generated_cases(scratch, click), *conversion_cases(scratch)]
+        cases += scaling_cases(scratch)
         print("| Work | Median | Peak memory | Yardstick | Ratio | Target |\n|---|---|---|---|---|---|")
         results = [report(case, options.runs) for case in cases if options.only in case.ours.label]
+        if options.plans:
+            results += [report(case, options.runs) for case in cleanup.enter_context(plan_cases(scratch))]
     return 0 if all(results) else 1
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from devtools import samples
-from devtools.benchmark import TOOL, Case, Command, tool, written
 from devtools.cluster import Cluster, running_cluster
 from devtools.stack import PROVIDERS
+from devtools.timing import TOOL, Case, Command, tool, written
 
 _APPLICATION_SIZE = 35
 _MACHINERY = ("PATH", "TF_CLI_CONFIG_FILE", "CHECKPOINT_DISABLE", "KUBECONFIG", "KUBE_CONFIG_PATH")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from devtools import samples
-from devtools.benchmark import TOOL, Case, tool, written
+from devtools.timing import TOOL, Case, tool, written
 
 Arguments = list[str | Path]
 _MOST_TIMES_AS_LONG = 11
@@ -92,6 +92,35 @@ def _assignments(folder: Path, count: int) -> Arguments:
     return ["convert", objects, *(f"--set=Deployment/press-{index}:spec.replicas=3" for index in range(count))]
 
 
+def _conversions(folder: Path, count: int) -> Arguments:
+    for number in range(count):
+        _stream(folder / f"{number}.yaml", [_object("ConfigMap", 30 * number + index) for index in range(30)])
+    conversions = {f"c{number}": {"inputs": [f"{number}.yaml"], "output": f"{number}.tf"} for number in range(count)}
+    config = written(folder / "manifest2hcl.yaml", json.dumps({"conversions": conversions}))
+    subprocess.run([TOOL, "sync", "--config", config], capture_output=True)
+    return ["sync", "--check", "--config", config]
+
+
+def _regenerating(folder: Path, count: int) -> Arguments:
+    arguments: Arguments = ["convert", written(folder / "in.yaml", "".join(samples.objects(count)))]
+    subprocess.run([TOOL, *arguments, "-o", folder / "out.tf"], check=True, capture_output=True)
+    return [*arguments, "-o", folder / "out.tf", "--check"]
+
+
+def _new_variable(folder: Path, count: int) -> Arguments:
+    return [*_regenerating(folder, count), "--force-namespace=${var.namespace}"]
+
+
+def _webhooks(folder: Path, count: int) -> Arguments:
+    rule = {"apiGroups": ["*"], "apiVersions": ["*"], "operations": ["*"], "resources": ["*"]}
+    hook = {"name": "a.shop.example", "sideEffects": "None", "admissionReviewVersions": ["v1"], "rules": [rule]}
+    hook["clientConfig"] = {"url": "https://shop.example"}
+    header = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration"}
+    gates = [header | {"metadata": {"name": f"gate-{index}"}, "webhooks": [hook]} for index in range(count)]
+    objects = [_object("ConfigMap", index) for index in range(30 * count)]
+    return ["convert", _stream(folder / "in.yaml", gates + objects)]
+
+
 _WORK: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ("lint, a JSON List of {} exports on one line", 500, _one_line_list),
     ("sync, {} rules over three times as many objects", 100, _rules),
@@ -100,4 +129,8 @@ _WORK: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ("clean --diff, a List of {} Secrets", 500, _clean_diff),
     ("clean --all --check, {} objects", 2_000, _clean_all),
     ("convert --set, {} paths over 30 times as many objects", 50, _assignments),
+    ("sync, {} conversions into one folder", 10, _conversions),
+    ("convert -o over an earlier output, {} objects", 1_000, _regenerating),
+    ("the same for {} objects, as their namespace becomes a variable", 200, _new_variable),
+    ("convert, {} wildcard webhooks over 30 times as many objects", 10, _webhooks),
 ]
