@@ -40,8 +40,8 @@ def _empty_plan(cluster: Cluster, scratch: Path, resource: str) -> Command:
     owner, name, version = next(row for row in PROVIDERS if (row[1] == "kubectl") == (resource == "kubectl"))
     required = {name: {"source": f"{owner}/{name}", "version": version}}
     written(path.with_name("versions.tf.json"), json.dumps({"terraform": {"required_providers": required}}))
-    command = [TOOL, "convert", path, "-n", resource, "--resource", resource, "--ignore", "provider-needed"]
-    written(path.with_name("main.tf"), subprocess.check_output(command, text=True))
+    command = [TOOL, "convert", path, "-n", resource, "--resource", resource]
+    written(path.with_name("main.tf"), subprocess.check_output(command, text=True, stderr=subprocess.PIPE))
     variables = [f"{name}={cluster.environment[name]}" for name in _MACHINERY]
     terraform: list[str | Path] = ["env", *variables, "terraform", f"-chdir={path.parent}"]
     for arguments in (["init"], ["apply", "-auto-approve"], ["plan", "-detailed-exitcode"]):
