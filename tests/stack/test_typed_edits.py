@@ -37,7 +37,9 @@ def pairs(judge):
             if is_wanted and key not in seen and path[-1] not in _UNIQUE and path != ("metadata",):
                 full = specimens.with_field(smallest(judge, known, next(numbers)), shape, path)
                 bare = specimens.with_field(full, shape, path, probe.ABSENT)
-                if probe.dig(fresh(judge, full), path) is not probe.ABSENT and fresh(judge, bare):
+                # Server-side apply refuses an element without its key.
+                is_keyless = path[-2:] == (0, "name")
+                if not is_keyless and probe.dig(fresh(judge, full), path) is not probe.ABSENT and fresh(judge, bare):
                     seen.add(key)
                     yield full, bare
 
