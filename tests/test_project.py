@@ -59,9 +59,16 @@ def test_the_python_page_runs():
 
 
 def test_links_in_the_manual_lead_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    links = [page.parent / link for page in pages for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())]
-    assert links and [link for link in links if not link.exists()] == []
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\(([^):]+)\)", page.read_text())]
+    assert links
+    for page, link in links:
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), f"{page.name}: {link}"
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text()) if anchor else [""]
+        anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+        assert anchor in anchors, f"{page.name}: {link}"
 
 
 @pytest.mark.parametrize("command", ["convert", "lint", "clean", "sync", "rules"])
