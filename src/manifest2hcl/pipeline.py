@@ -8,20 +8,19 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place, all_or_none, raise_on_errors
 from manifest2hcl.core.model import Manifest, Path, Source
 from manifest2hcl.emit import headers
-from manifest2hcl.emit.files import Emitter, Pieces
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.passes import passes_for
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings, Target
 from manifest2hcl.suppression import is_silenced
-from manifest2hcl.terraform.folder import Folder
-from manifest2hcl.terraform.module import build_module
-from manifest2hcl.terraform.regenerating.previous import OldFile
-from manifest2hcl.terraform.resources import OldResource, Resources
 
+# `lint` and `clean` need only the passes, so the writers are imported where they are used.
 if TYPE_CHECKING:
     from manifest2hcl.existing.written import Files
+    from manifest2hcl.terraform.folder import Folder
+    from manifest2hcl.terraform.regenerating.previous import OldFile
+    from manifest2hcl.terraform.resources import OldResource
 
 
 class Inputs(NamedTuple):
@@ -44,7 +43,7 @@ class Destination(NamedTuple):
     # The first lines of the file that an object goes to.
     banner_of: Callable[[Manifest], str] = lambda _: headers.banner()
     # The Terraform files that the output replaces.
-    previous: Sequence[OldFile] = ()
+    previous: "Sequence[OldFile]" = ()
 
 
 class Conversion(NamedTuple):
@@ -54,7 +53,7 @@ class Conversion(NamedTuple):
 
 
 class Output(NamedTuple):
-    files: dict[str, Pieces]
+    files: dict[str, list[bytes]]
     findings: list[Finding]
     # The providers of its resources, by source.
     providers: frozenset[str] = frozenset()
@@ -69,6 +68,9 @@ class _Normalised(NamedTuple):
 
 def convert(inputs: Inputs, settings: Settings, destination: Destination, processes: int = 1) -> Output:
     """Raises Failure with every error of the first stage that has any."""
+    from manifest2hcl.emit.files import Emitter
+    from manifest2hcl.terraform.folder import Folder
+
     conversion = Conversion(inputs, settings, destination)
     if settings.target is Target.RESOURCES:
         return convert_into_module([conversion], Folder(), [], processes)[0]
@@ -78,9 +80,13 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
 
 
 def convert_into_module(
-    conversions: Sequence[Conversion], folder: Folder, orphans: list[OldFile], processes: int = 1
+    conversions: Sequence[Conversion], folder: "Folder", orphans: "list[OldFile]", processes: int = 1
 ) -> list[Output]:
     """All or none, since an object may be on its way from one conversion to another."""
+    from manifest2hcl.emit.files import Emitter
+    from manifest2hcl.terraform.module import build_module
+    from manifest2hcl.terraform.resources import Resources
+
     normalised = all_or_none(lambda conversion: _normalise(conversion, processes), conversions)
     groups = [
         (
@@ -161,7 +167,7 @@ def _read_objects(inputs: Inputs, settings: Settings, processes: int) -> Objects
     return objects
 
 
-def _state(inputs: Inputs, bundle: Bundle) -> list[OldResource]:
+def _state(inputs: Inputs, bundle: Bundle) -> "list[OldResource]":
     if not inputs.state:
         return []
     from manifest2hcl.existing.state import read_state

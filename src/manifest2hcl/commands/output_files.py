@@ -40,7 +40,7 @@ def plan_folder(
     in_module = [writer for writer in writers if writer.job.settings.target is Target.RESOURCES]
     outputs = {}
     if in_module:
-        orphans = [_old_file(path) for path in stale if on_disk.files[path].is_terraform and not is_override(path)]
+        orphans = [_old_file(path, on_disk) for path in stale if on_disk.files[path].is_terraform and not is_override(path)]
         results = pipeline.convert_into_module([item.conversion() for item in in_module], folder, orphans, processes)
         outputs = dict(zip(in_module, results, strict=True))
     others = [writer for writer in writers if writer not in outputs]
@@ -81,13 +81,13 @@ class _Writer:
         self.spellings = {path.lower(): path for path in self.own}
 
     def conversion(self) -> pipeline.Conversion:
-        previous = [_old_file(path, force=self.job.settings.force) for path in self._own_outputs()]
+        previous = [_old_file(path, self.on_disk, force=self.job.settings.force) for path in self._own_outputs()]
         return pipeline.Conversion(self.inputs, self.job.settings, self._destination(previous))
 
     def convert_alone(self, processes: int) -> pipeline.Output:
         """For any output but resources."""
         for path in () if self.job.settings.force else self.own:
-            old = _old_file(path, force=True).source
+            old = _old_file(path, self.on_disk, force=True).source
             if block := next(blocks_of(old), None) if not old.text.startswith("{") else None:
                 message = f"overwriting the file would drop the block {' '.join(block.header)}"
                 advice = "Choose another output, or write with --force."
@@ -145,16 +145,21 @@ class _Writer:
         return path not in replaced or self.on_disk.is_from_other_settings(path, self.job)
 
 
-def _old_file(path: str, *, force: bool = False) -> OldFile:
+def _old_file(path: str, on_disk: OutputFolder, *, force: bool = False) -> OldFile:
+    listed = on_disk.files.get(path)
+    text = (listed and listed.text) or _old_text(path, force=force)
+    is_generated = headers.is_generated(text)
+    return OldFile(Source(path, text.replace("\r\n", "\n") if is_generated else text), is_generated)
+
+
+def _old_text(path: str, *, force: bool) -> str:
     try:
         data = existing_bytes(path) or b""
-        text = data.decode(json.detect_encoding(data), "replace" if force else "strict")
+        return data.decode(json.detect_encoding(data), "replace" if force else "strict")
     except UnicodeDecodeError:
         message = "the old output is not UTF-8 text, so its resources could be lost"
         advice = "Save it as UTF-8 or restore it, or write with --force."
         raise Failure(Finding(rules.UNSAFE_REGENERATION, message, at=Place(Source(path, "")), advice=advice)) from None
-    is_generated = headers.is_generated(text)
-    return OldFile(Source(path, text.replace("\r\n", "\n") if is_generated else text), is_generated)
 
 
 def _file_id(path: str) -> tuple[int, int] | None:

@@ -22,9 +22,10 @@ def apply_edits(manifest: Manifest, edits: Sequence[tuple[Path, Edit]]) -> None:
 
 def _set(container: Any, path: Path, edit: Set) -> None:
     for step in path[:-1]:
-        if not isinstance(dig(container, step), dict | list):
-            container[step] = {}
-        container = container[step]
+        inner = container.get(step) if type(container) is dict else dig(container, step)
+        if not isinstance(inner, (dict, list)):
+            inner = container[step] = {}
+        container = inner
     followers = []
     if edit.after and path[-1] not in container and edit.after in container:
         followers = list(container)[list(container).index(edit.after) + 1 :]

@@ -204,16 +204,16 @@ class Manifest:
         return "/".join(filter(None, (self.kind, self.namespace, self.name or self._text("generateName"))))
 
     def get(self, *path: str | int) -> Any:
-        return dig(self.body, *path)
+        return _at(self.body, path)
 
     def mapping(self, *path: str | int) -> dict[str, Any]:
         """The mapping at `path`; an empty one if anything else is there."""
-        value = dig(self.body, *path)
+        value = _at(self.body, path)
         return value if isinstance(value, dict) else {}
 
     def elements(self, *path: str | int) -> list[tuple[Path, dict[str, Any]]]:
         """The mappings in the list at `path`, each with its own path."""
-        value = dig(self.body, *path)
+        value = _at(self.body, path)
         items = enumerate(value) if isinstance(value, list) else ()
         return [((*path, index), item) for index, item in items if isinstance(item, dict)]
 
@@ -249,7 +249,8 @@ class Manifest:
         return node.spelling if same(node.value, self.get(*path)) else None
 
     def _text(self, key: str) -> str:
-        value = self.metadata.get(key)
+        metadata = self.body.get("metadata")
+        value = metadata.get(key) if isinstance(metadata, dict) else None
         if value is None or isinstance(value, str):
             return value or ""
         return self.spelling(("metadata", key)) or str(value)
@@ -265,6 +266,10 @@ def header_first(body: dict[str, Any]) -> dict[str, Any]:
 
 def dig(value: Any, *path: str | int) -> Any:
     """The value at `path`, or None. Input may have any shape, so nothing here may assume one."""
+    return _at(value, path)
+
+
+def _at(value: Any, path: Path) -> Any:
     for step in path:
         if isinstance(value, dict):
             value = value.get(step)
@@ -284,9 +289,10 @@ def same(left: Any, right: Any) -> bool:
     return type(left) is type(right) and bool(left == right)
 
 
+def _is_word(key: str) -> bool:
+    return key.isalnum() or re.fullmatch(r"[\w-]+", key) is not None
+
+
 def show_path(path: Path) -> str:
-    steps = (
-        f"[{step}]" if isinstance(step, int) else f".{step}" if re.fullmatch(r"[\w-]+", step) else f'["{step}"]'
-        for step in path
-    )
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" if _is_word(step) else f'["{step}"]' for step in path)
     return "".join(steps).removeprefix(".")

@@ -11,6 +11,8 @@ Result = TypeVar("Result")
 # Characters of input below which a fork costs more than it saves.
 WORTH_A_PROCESS = 150_000
 _MOST_PROCESSES = 4
+# Results cross in batches, so that they are never all held twice.
+_BATCH = 256
 
 
 def available_processes() -> int:
@@ -63,18 +65,23 @@ class _Child:
         if self.pid == 0:
             try:
                 os.close(reader)
+                batches = [marshal.dumps(work(share[start : start + _BATCH])) for start in range(0, len(share), _BATCH)]
                 with open(writer, "wb") as pipe:
-                    marshal.dump(work(share), pipe)
+                    for batch in [*batches, None]:
+                        marshal.dump(batch, pipe)
             finally:
                 os._exit(0)
         os.close(writer)
         self.pipe = open(reader, "rb")  # noqa: SIM115
 
     def result(self) -> Any:
+        results: dict[int, Any] = {}
         try:
-            return marshal.loads(self.pipe.read())
+            while batch := marshal.load(self.pipe):
+                results |= marshal.loads(batch)
         except EOFError:
             return None
+        return results
 
     def close(self) -> None:
         self.pipe.close()

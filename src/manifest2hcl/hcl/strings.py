@@ -9,9 +9,9 @@ from manifest2hcl.core.text import is_visible
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _KEYWORDS = frozenset({"for", "for_each", "in", "if", "else", "endif", "endfor", "true", "false", "null"})
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
-_UNINDENTED_LINE = re.compile(r"\n[^ \t\n]")
+_UNINDENTED_LINE = r"\n[^ \t\n]"
 # Terraform leaves blank lines as they are, so they get no indentation.
-_START_OF_TEXT_LINE = re.compile(r"\n(?=[ \t]*[^ \t\n])")
+_START_OF_TEXT_LINE = r"\n(?=[ \t]*[^ \t\n])"
 
 
 # CRDs embed the same types again and again, so most of their text repeats.
@@ -51,9 +51,9 @@ def _heredoc(text: str, indent: str) -> str | None:
         taken = set(re.findall(r"EOT\d*", body))
         marker = next(name for number in range(len(taken) + 1) if (name := f"EOT{number or ''}") not in taken)
     # If every line is indented, <<- would strip that too.
-    opener = "<<-" if _UNINDENTED_LINE.search(body) else "<<"
+    opener = "<<-" if re.search(_UNINDENTED_LINE, body) else "<<"
     if opener == "<<-":
-        body = f"\n{indent}  ".join(_START_OF_TEXT_LINE.split(body))
+        body = f"\n{indent}  ".join(re.split(_START_OF_TEXT_LINE, body))
     if is_ended:
         return f"{opener}{marker}{body}\n{indent}{marker}"
     return f"chomp({opener}{marker}{body}\n{indent}{marker}\n{indent})"

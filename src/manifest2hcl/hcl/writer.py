@@ -1,6 +1,6 @@
 """Lay values and blocks out as `terraform fmt` would."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.hcl.strings import comment, key, literal, quoted
@@ -20,7 +20,7 @@ class Block(NamedTuple):
 
     type: str
     labels: tuple[str, ...]
-    body: Sequence["dict[str, Any] | Block"]
+    body: Iterable["dict[str, Any] | Block"]
     comments: Sequence[str] = ()
 
 
@@ -44,11 +44,12 @@ def _block(block: Block, indent: str, out: list[str]) -> None:
     for text in block.comments:
         out.append(f"{indent}{comment(text)}\n")
     opening = " ".join([indent + block.type, *map(quoted, block.labels), "{"])
-    if not any(block.body):
+    body = [item for item in block.body if item]
+    if not body:
         out.append(opening + "}\n")
         return
     out.append(opening + "\n")
-    for index, item in enumerate(filter(None, block.body)):
+    for index, item in enumerate(body):
         if index:
             out.append("\n")
         if isinstance(item, Block):

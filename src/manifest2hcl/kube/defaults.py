@@ -9,7 +9,7 @@ is a copy, null is no default, and `{}` is a struct that is filled in turn.
 import json
 import os
 import re
-from copy import copy, deepcopy
+from copy import copy
 from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple
@@ -115,12 +115,14 @@ class _Walk(NamedTuple):
     found: Missing
 
     def visit(self, members: dict[str, Any], struct: Struct, shape: Shape, path: Path, *, is_optional: bool) -> None:
-        for field, value in defaults_for(members, struct, shape, is_optional=is_optional).items():
-            self.found.defaults.append(((*path, field), value))
+        if is_optional or struct.varying:
+            for field, value in defaults_for(members, struct, shape, is_optional=is_optional).items():
+                self.found.defaults.append(((*path, field), value))
+        below = struct.below
         for field, member in members.items():
-            if field not in struct.below:
+            if field not in below:
                 continue
-            inner, inner_shape = struct.inner(field), shape.fields.get(field, ANY)
+            inner, inner_shape = _struct(below[field]), shape.fields.get(field, ANY)
             if type(member) is dict:
                 can_go = self.reach > Reach.CONDITIONAL and struct.can_go(field)
                 self.visit(member, inner, inner_shape, (*path, field), is_optional=is_optional or can_go)
@@ -168,20 +170,34 @@ def _decide(
 
 def _completed(field: str, value: Any, struct: Struct, shape: Shape, whole: bool) -> Any:
     if value != {}:
-        return deepcopy(value) if type(value) is list else value
-    inner, inner_shape = struct.inner(field), shape.fields[field]
-    if not whole and not defaults_for({}, inner, inner_shape, is_optional=False):
+        return _copied(value)
+    filled = _filled(struct.below[field], shape.fields[field], whole)
+    return _copied(filled)
+
+
+@cache
+def _filled(name: str, shape: Shape, whole: bool) -> dict[str, Any] | None:
+    struct = _struct(name)
+    if not whole and not defaults_for({}, struct, shape, is_optional=False):
         return None
     # `rollingUpdate` alone would read oddly without the `type` that it belongs to.
-    members = defaults_for({}, inner, inner_shape, is_optional=True)
+    members = defaults_for({}, struct, shape, is_optional=True)
     return dict(sorted(members.items(), key=lambda member: member[0] != "type")) or None
+
+
+def _copied(value: Any) -> Any:
+    """Of plain data, several times faster than deepcopy."""
+    if type(value) is dict:
+        return {key: _copied(member) for key, member in value.items()}
+    return [_copied(element) for element in value] if type(value) is list else value
 
 
 def passes_test(test: str, value: Any) -> bool | None:
     """None if only Terraform can tell."""
     if type(value) is not Expression:
         if test == "latest":
-            return type(value) is str and re.match(LATEST, value) is not None
+            could_be = type(value) is str and (":latest" in value or ":" not in value.rpartition("/")[2])
+            return could_be and re.match(LATEST, value) is not None
         return bool(value) if test == "*" else bool(value == test[1:])
     if test == "latest" and (pinned := re.search(r"[:@][^/]*$", value.parts[-1])):
         return bool(re.fullmatch(r":latest(@.+)?", pinned[0]))
@@ -202,7 +218,7 @@ def _from_schema(value: Any, shape: Shape, path: Path, found: Missing) -> None:
 
 
 def _schema_default(shape: Shape) -> Any:
-    value = deepcopy((shape.schema or {})["default"])
+    value = _copied((shape.schema or {})["default"])
     inner = Missing([], [])
     _from_schema(value, shape, (), inner)
     for path, default in inner.defaults:

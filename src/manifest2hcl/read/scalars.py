@@ -19,7 +19,8 @@ _NOT_FINITE = {
 }
 _INTEGER = r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO]?[0-7]+|0[bB][01]+|[1-9][0-9]*|0)|0b[-+][01]+"
 _FLOAT = r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
-_YAML_1_2_NUMBER = rf"{_FLOAT}|0x[0-9a-fA-F]+|0o[0-7]+"
+# Most text that starts like a number, such as 512Mi, is told from one without compiling a pattern.
+_NUMBER_CHARACTERS = frozenset("0123456789+-._abcdefABCDEFxXoO")
 _DOT_FLOAT = r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?"
 _TAG_TYPES: dict[str, tuple[type, ...]] = {"bool": (bool,), "int": (int,), "float": (int, float), "null": (type(None),)}
 
@@ -72,12 +73,20 @@ def json_number(number: float) -> int | float:
 def is_portable(text: str, value: Any) -> bool:
     """Whether Terraform's yamldecode also reads `text`, which starts like a number, as `value`."""
     if isinstance(value, str):
-        if re.match(r"\d{4}-\d\d?-\d\d?(?:$|[Tt ]\d)", text):
+        if text[4:5] == "-" and re.match(r"\d{4}-\d\d?-\d\d?(?:$|[Tt ]\d)", text):
             return bool(re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", text))
-        return not re.fullmatch(_YAML_1_2_NUMBER, text)
-    if re.fullmatch(r"[-+]?0[0-7]+", text):
+        return not _is_yaml_1_2_number(text)
+    if text.lstrip("+-").startswith("0") and re.fullmatch(r"[-+]?0[0-7]+", text):
         return bool(abs(value) < 8)
-    return bool(re.fullmatch(_YAML_1_2_NUMBER, text))
+    return _is_yaml_1_2_number(text)
+
+
+def _is_yaml_1_2_number(text: str) -> bool:
+    if not _NUMBER_CHARACTERS.issuperset(text):
+        return False
+    if text.startswith(("0x", "0o")):
+        return bool(re.fullmatch(r"0x[0-9a-fA-F]+|0o[0-7]+", text))
+    return text.isdigit() or bool(re.fullmatch(_FLOAT, text))
 
 
 def _typed(text: str) -> Any:
@@ -87,10 +96,14 @@ def _typed(text: str) -> Any:
         return text
     if text in _NOT_FINITE:
         return float(text.replace(".", ""))
+    if not _NUMBER_CHARACTERS.issuperset(text):
+        return text
+    if text.isdigit() and text[0] != "0" and len(text) < 19:
+        return int(text)
     if text[0] == "." and not re.fullmatch(_DOT_FLOAT, text):
         return text
     digits = text.replace("_", "")
-    if len(digits) < 1000 and re.fullmatch(_INTEGER, digits):
+    if len(digits) < 1000 and "." not in digits and re.fullmatch(_INTEGER, digits):
         is_octal = digits.lstrip("+-").startswith("0") and digits.lstrip("+-").isdigit()
         whole = int(digits[2:], 2) if digits.startswith(("0b-", "0b+")) else int(digits, 8 if is_octal else 0)
         if -(2**63) <= whole < (2**63 if digits[0] == "+" else 2**64):

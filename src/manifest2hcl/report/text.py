@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
-from manifest2hcl.report.secrecy import discreet_message, secret_lines
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36", Level.OFF: "1;32"}
 _BOLD, _GUTTER, _HELP = "1", "1;34", "1;36"
@@ -46,6 +45,8 @@ def severity(finding: Finding) -> Level:
 
 
 def subject(finding: Finding) -> str:
+    from manifest2hcl.report.secrecy import discreet_message
+
     if not (manifest := finding.manifest):
         return finding.message
     return f"{manifest.address or manifest}: {discreet_message(finding)}"
@@ -107,6 +108,8 @@ def _help(finding: Finding, lead: str, paint: Paint) -> str:
 
 
 def _excerpt(finding: Finding, gutter: str, paint: Paint) -> Iterator[str]:
+    from manifest2hcl.report.secrecy import secret_lines
+
     place, (_, number, column) = finding.place, position(finding)
     if not place or not number or secret_lines(place.source)[number]:
         return

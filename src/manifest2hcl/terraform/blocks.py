@@ -1,5 +1,6 @@
 """The blocks that declare one resource."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
@@ -39,7 +40,9 @@ def provider_alias(resource: Resource) -> str | None:
 
 def resource_blocks(resource: Resource) -> list[Placed]:
     manifest = resource.manifest
-    blocks = [Placed(manifest, _resource_block(resource), resource.type.requirement(resource))]
+    labels = (resource.type.name_for(resource), resource.name)
+    block = Block("resource", labels, _ResourceBody(resource), resource.notes)
+    blocks = [Placed(manifest, block, resource.type.requirement(resource))]
     if resource.replace_trigger is not None:
         why = f"Kubernetes cannot change this in a {manifest.kind}, so a new value replaces the object."
         trigger = Block("resource", (TRIGGER_TYPE, resource.name), [{"input": resource.replace_trigger}], [why])
@@ -57,7 +60,19 @@ def resource_blocks(resource: Resource) -> list[Placed]:
     return blocks
 
 
-def _resource_block(resource: Resource) -> Block:
+class _ResourceBody:
+    """Made as it is written, so that the processes share the work and hold one body at a time."""
+
+    __slots__ = ("resource",)
+
+    def __init__(self, resource: Resource) -> None:
+        self.resource = resource
+
+    def __iter__(self) -> Iterator[dict[str, Any] | Block]:
+        return iter(_body(self.resource))
+
+
+def _body(resource: Resource) -> Body:
     body: Body = [provider_attribute(provider_alias(resource)), *resource.type.body(resource)]
     timeouts = {action: duration for entry in resource.per_object for action, duration in entry.timeouts.items()}
     if timeouts := {key: value for key, value in timeouts.items() if key in resource.type.timed_actions(resource)}:
@@ -66,8 +81,7 @@ def _resource_block(resource: Resource) -> Block:
         body.append(Block("lifecycle", (), [lifecycle]))
     if addresses := {*resource.given_dependencies, *(other.address for other in resource.depends_on)}:
         body.append({"depends_on": [Expression.of(address) for address in sorted(addresses)]})
-    labels = (resource.type.name_for(resource), resource.name)
-    return Block("resource", labels, tuple(filter(None, body)), resource.notes)
+    return body
 
 
 def _lifecycle(resource: Resource) -> dict[str, Any]:

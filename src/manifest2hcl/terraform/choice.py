@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.suppression import is_silenced
-from manifest2hcl.terraform.regenerating.handover import handover_obstacles
 from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types import BY_OPTION, KUBECTL, MANIFEST, TYPED
 from manifest2hcl.terraform.types.base import ResourceType
@@ -63,6 +62,8 @@ def _obstacles(resource: Resource, candidate: ResourceType, order: list[Resource
     if candidate.plans_online and KUBECTL in order and resource.siblings.crd_of(resource):
         found.append(Finding(rules.CANNOT_CARRY, "its CRD would have to be applied first", resource.manifest))
     if resource.previous:
+        from manifest2hcl.terraform.regenerating.handover import handover_obstacles
+
         found += handover_obstacles(resource, resource.previous, candidate)
     return [item for item in found if item.rule is rules.CANNOT_CARRY or not is_silenced(item, resource.settings)]
 

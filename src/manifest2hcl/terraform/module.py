@@ -1,26 +1,27 @@
 """Decide every block that the conversions of one module write."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.terraform.blocks import TRIGGER_TYPE, Placed, resource_blocks
 from manifest2hcl.terraform.choice import choose_type
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.ordering import add_dependencies, first_step
-from manifest2hcl.terraform.owner_lookups import look_up_owners
-from manifest2hcl.terraform.patches import patch_blocks
 from manifest2hcl.terraform.providers import check_providers
-from manifest2hcl.terraform.regenerating.frozen_edits import check_edit
-from manifest2hcl.terraform.regenerating.handover import hand_over
-from manifest2hcl.terraform.regenerating.ledger import Ledger
-from manifest2hcl.terraform.regenerating.moves import add_moves
-from manifest2hcl.terraform.regenerating.previous import OldFile
 from manifest2hcl.terraform.resources import Resource, Resources
-from manifest2hcl.terraform.variables import Variable, note_variables
 from manifest2hcl.terraform.workarounds.renamed import keep_until_unused
 from manifest2hcl.terraform.workarounds.replacement import replace_trigger
+
+# Most runs have no earlier output, variable, owner or patch, so those parts are imported where they are used.
+if TYPE_CHECKING:
+    from manifest2hcl.terraform.regenerating.ledger import Ledger
+    from manifest2hcl.terraform.regenerating.previous import OldFile
+    from manifest2hcl.terraform.variables import Variable
+
+_Conversions = Sequence[tuple[Resources, list["OldFile"]]]
 
 
 class Part(NamedTuple):
@@ -33,16 +34,16 @@ class Part(NamedTuple):
 
 
 def build_module(
-    conversions: Sequence[tuple[Resources, list[OldFile]]], folder: Folder, orphans: list[OldFile]
+    conversions: _Conversions, folder: Folder, orphans: "list[OldFile]"
 ) -> tuple[list[Part], list[Finding]]:
     """Also gives the findings about the module as a whole."""
-    ledger = Ledger(conversions, orphans, folder)
+    ledger = _open_ledger(conversions, orphans, folder)
     declared = set(folder.declared)
     variables: dict[str, Variable] = {}
-    used = [note_variables(resources.bundle, variables) for resources, _ in conversions]
+    used = [_used_variables(resources.bundle, variables) for resources, _ in conversions]
     settled = [_settle(resources, ledger, folder, declared) for resources, _ in conversions]
     others = [".".join(placed.block.labels) for part in settled for placed in part.blocks]
-    findings = list(ledger.close(set(others)))
+    findings = list(ledger.close(set(others))) if ledger else []
 
     parts = []
     for (resources, _), names, part in zip(conversions, used, settled, strict=True):
@@ -58,21 +59,44 @@ def build_module(
     return parts, [*findings, *_declared_twice(parts, folder)]
 
 
-def _settle(resources: Resources, ledger: Ledger, folder: Folder, declared: set[tuple[str, ...]]) -> Part:
+def _open_ledger(conversions: _Conversions, orphans: "list[OldFile]", folder: Folder) -> "Ledger | None":
+    """None if there is no old resource to account for."""
+    if not orphans and not any(files or resources.state for resources, files in conversions):
+        return None
+    from manifest2hcl.terraform.regenerating.ledger import Ledger
+
+    return Ledger(conversions, orphans, folder)
+
+
+def _used_variables(bundle: Bundle, variables: "dict[str, Variable]") -> list[str]:
+    if not bundle.settings.variables and not bundle.replaced:
+        return []
+    from manifest2hcl.terraform.variables import note_variables
+
+    return note_variables(bundle, variables)
+
+
+def _settle(resources: Resources, ledger: "Ledger | None", folder: Folder, declared: set[tuple[str, ...]]) -> Part:
     """Give each resource its type, address, workarounds and place in the order. Gives the other blocks."""
     findings: list[Finding] = []
     for resource in resources:
         findings += choose_type(resource)
-        findings += hand_over(resource, folder)
-    lookups = look_up_owners(resources, declared)
+        if resource.previous or resource.settings.adopt:
+            from manifest2hcl.terraform.regenerating.handover import hand_over
+
+            findings += hand_over(resource, folder)
+    lookups = []
+    if any("ownerReferences" in resource.manifest.metadata for resource in resources):
+        from manifest2hcl.terraform.owner_lookups import look_up_owners
+
+        lookups = look_up_owners(resources, declared)
     declared.update(("data", *placed.block.labels) for placed in lookups)
     findings += add_dependencies(resources)
     for resource in resources:
-        findings += _prepare(resource, ledger)
-    keep_until_unused(resources, ledger.leaving)
-    for resource in resources:
-        if old := resource.previous or resource.succeeds:
-            add_moves(resource, old, ledger.history, ledger.triggers)
+        findings += _prepare(resource, ledger.triggers if ledger else set())
+    keep_until_unused(resources, ledger.leaving if ledger else {})
+    if ledger:
+        ledger.add_moves(resources)
     findings += check_providers(resources, folder)
 
     targets = " ".join(f"-target={resource.address}" for resource in first_step(resources))
@@ -80,16 +104,23 @@ def _settle(resources: Resources, ledger: Ledger, folder: Folder, declared: set[
     if command:
         message = "CRDs must exist before Terraform can plan their instances"
         findings.append(Finding(rules.CRD_WITH_INSTANCE, message, advice=f"On a new cluster, first run: {command}"))
-    return Part([*lookups, *patch_blocks(resources.bundle)], command, findings)
+    patches = []
+    if resources.bundle.outside_entries:
+        from manifest2hcl.terraform.patches import patch_blocks
+
+        patches = patch_blocks(resources.bundle)
+    return Part([*lookups, *patches], command, findings)
 
 
-def _prepare(resource: Resource, ledger: Ledger) -> Iterator[Finding]:
+def _prepare(resource: Resource, old_triggers: set[str]) -> Iterator[Finding]:
     manifest, old = resource.manifest, resource.previous
-    had_trigger = bool(old and f"{TRIGGER_TYPE}.{old.block.labels[1]}" in ledger.triggers)
+    had_trigger = bool(old and f"{TRIGGER_TYPE}.{old.block.labels[1]}" in old_triggers)
     # Terraform never deletes a retained object, so it cannot replace one.
     if not resource.is_retained and not resource.type.replaces_by_itself(resource):
         resource.replace_trigger = replace_trigger(manifest.group_kind, manifest.body, had_one=had_trigger)
     if old:
+        from manifest2hcl.terraform.regenerating.frozen_edits import check_edit
+
         yield from check_edit(resource, old, had_trigger=had_trigger)
     yield from resource.type.prepare(resource)
 

@@ -57,6 +57,11 @@ class Ledger:
             self._findings += [*findings, *summary.check_leaving(left, resources)]
         return leaving
 
+    def add_moves(self, resources: Resources) -> None:
+        for resource in resources:
+            if old := resource.previous or resource.succeeds:
+                moves.add_moves(resource, old, self.history, self.triggers)
+
     def close(self, patch_addresses: set[str]) -> Iterator[Finding]:
         """Once every address is settled."""
         resources = [resource for group in self._groups for resource in group]

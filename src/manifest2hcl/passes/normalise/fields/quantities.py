@@ -28,6 +28,9 @@ def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
 
 def _as_json(number: float) -> str:
     """As kubectl sends it. That matters, since a quantity with an exponent keeps one."""
+    text = repr(number)
+    if "e" not in text or not 1e-6 <= abs(number) < 1e21:
+        return text
     from decimal import Decimal
 
-    return format(Decimal(repr(number)), "f") if 1e-6 <= abs(number) < 1e21 else repr(number)
+    return format(Decimal(text), "f")
