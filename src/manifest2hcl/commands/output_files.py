@@ -40,7 +40,9 @@ def plan_folder(
     in_module = [writer for writer in writers if writer.job.settings.target is Target.RESOURCES]
     outputs = {}
     if in_module:
-        orphans = [_old_file(path, on_disk) for path in stale if on_disk.files[path].is_terraform and not is_override(path)]
+        orphans = [
+            _old_file(path, on_disk) for path in stale if on_disk.files[path].is_terraform and not is_override(path)
+        ]
         results = pipeline.convert_into_module([item.conversion() for item in in_module], folder, orphans, processes)
         outputs = dict(zip(in_module, results, strict=True))
     others = [writer for writer in writers if writer not in outputs]

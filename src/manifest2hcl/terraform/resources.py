@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from manifest2hcl.terraform.types.typed.draft import Draft
 
 _AUTOSCALERS = ("HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh")
+_NOTHING: Mapping[str, Any] = {}
 
 
 class OldResource:
@@ -51,31 +52,9 @@ class Move(NamedTuple):
 class Resource:
     # Chosen once, before anything refers to the address.
     type: "ResourceType"
-    previous: OldResource | None = None
-    # The resource of another object, which this one replaces under a new name.
-    succeeds: OldResource | None = None
-    # The ConfigMaps, Secrets and account of its pods.
-    uses: Sequence["Resource"] = ()
-    # What the passes found that kubernetes_manifest would lose, with their edits yet to be made.
-    losses: Sequence[Finding] = ()
-    # Comments that say why the block has a workaround.
-    notes: tuple[str, ...] = ()
-    computed_fields: tuple[str, ...] = ()
-    # Set if it is not the type's own.
-    field_manager: str | None = None
-    needs_force = False
-    default_wait: Mapping[str, Any] = {}
-    lifecycle: Mapping[str, Any] = {}
-    # What replaces the object whenever it changes.
-    replace_trigger: Any = None
-    moves: tuple[Move, ...] = ()
-    handed_over_from: tuple[str, ...] = ()
-    has_import = False
-    # What a typed resource worked out to see whether the object fits.
-    draft: "Draft | None" = None
-    _is_needed = False
 
     def __init__(self, manifest: Manifest, name: str, siblings: "Resources") -> None:
+        # An attribute that is first set later would give each resource a dict of its own, which is twice the size.
         self.manifest = manifest
         self.name = name
         self.siblings = siblings
@@ -85,6 +64,29 @@ class Resource:
         self.depends_on: dict[Resource, None] = {}
         # Owners, on which it depends through their uids.
         self.owners: tuple[Resource, ...] = ()
+        self.previous: OldResource | None = None
+        # The resource of another object, which this one replaces under a new name.
+        self.succeeds: OldResource | None = None
+        # The ConfigMaps, Secrets and account of its pods.
+        self.uses: Sequence[Resource] = ()
+        # What the passes found that kubernetes_manifest would lose, with their edits yet to be made.
+        self.losses: Sequence[Finding] = ()
+        # Comments that say why the block has a workaround.
+        self.notes: tuple[str, ...] = ()
+        self.computed_fields: tuple[str, ...] = ()
+        # Set if it is not the type's own.
+        self.field_manager: str | None = None
+        self.needs_force = False
+        self.default_wait: Mapping[str, Any] = _NOTHING
+        self.lifecycle: Mapping[str, Any] = _NOTHING
+        # What replaces the object whenever it changes.
+        self.replace_trigger: Any = None
+        self.moves: tuple[Move, ...] = ()
+        self.handed_over_from: tuple[str, ...] = ()
+        self.has_import = False
+        # What a typed resource worked out to see whether the object fits.
+        self.draft: Draft | None = None
+        self._is_needed = False
 
     @property
     def settings(self) -> Settings:
