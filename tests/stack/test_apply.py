@@ -9,6 +9,7 @@ import pytest
 from devtools.cluster import running_cluster, wait_until
 from tests.lint_cases import BROKEN, WIDGET_CRD
 from tests.stack.conftest import WITHOUT_ACCOUNTS
+from tests.stack.typed_support import differences
 from tests.support import FIXTURES, as_written, crd, deployment, doc, fixture, hcl, objects, pod_spec, run, write
 
 pytestmark = pytest.mark.stack
@@ -36,7 +37,12 @@ def test_the_cases_end_up_as_kubectl_would_leave_them(new_module, empty_cluster,
     [target] = re.findall(r"terraform apply (-target=\S+)$", said, re.M)
     module.must("apply", "-auto-approve", target)
     module.settle()
-    assert stored(empty_cluster, *paths) == expected
+    for wanted, found in zip(expected, stored(empty_cluster, *paths), strict=True):
+        # A Pod with volumes is a typed resource, which sends a few values that mean the same as none.
+        if wanted["kind"] == "Pod":
+            assert list(differences(wanted, found, wanted)) == []
+        else:
+            assert found == wanted
 
 
 @pytest.mark.parametrize(
@@ -178,7 +184,8 @@ def test_an_export_is_created_anew_or_adopted_in_place(new_module, cluster, empt
 
     before, adopted = uids(), new_module(cluster)
     adopted.convert("--import", stdin=export)
-    assert re.search(r"6 imported, 0 added, \d changed, 0 destroyed", adopted.settle())
+    # What is added is the terraform_data of the Job.
+    assert re.search(r"6 imported, 1 added, \d changed, 0 destroyed", adopted.settle())
     assert uids() == before
     adopted.convert("--import", "--label=edited=yes", stdin=export.replace("replicas: 1", "replicas: 0"))
     adopted.settle()
@@ -245,12 +252,20 @@ def test_every_setting_of_a_rule_is_valid_terraform(module, namespace, resource,
 
 
 @pytest.mark.parametrize("flags", [[], ["--resource=kubectl"]])
-def test_a_bare_pod_with_volumes_is_warned_of_exactly_when_it_fails(module, cluster, namespace, flags):
+def test_a_bare_pod_with_volumes_applies_although_it_gains_a_token(module, cluster, namespace, flags):
     wait_until(lambda: cluster.get("serviceaccount/default", "-n", namespace))
     pod = doc("Pod", f"spec: {pod_spec(more='volumes: [{name: v, emptyDir: {}}]')}")
-    warned = "token-volume" in module.convert("-n", namespace, *flags, stdin=pod)
-    failed = "tuple required" in module.attempt("apply", "-auto-approve").stdout
-    assert warned == failed == (not flags)
+    assert "token-volume" not in module.convert("-n", namespace, *flags, stdin=pod)
+    module.settle()
+    assert len(cluster.get("pod/a", "-n", namespace)["spec"]["volumes"]) == 2
+
+
+def test_as_a_manifest_such_a_pod_is_warned_of_and_fails(module, cluster, namespace):
+    wait_until(lambda: cluster.get("serviceaccount/default", "-n", namespace))
+    spec = pod_spec(more="volumes: [{name: v, emptyDir: {}}]")
+    module.write(as_written(doc("Pod", f"spec: {spec}", metadata=f"namespace: {namespace}")))
+    assert "token-volume" in run("lint", module.folder).stdout
+    assert "tuple required" in module.attempt("apply", "-auto-approve").stdout
 
 
 def test_an_exported_pod_keeps_its_token_volume_and_so_applies(module, cluster, namespace):
