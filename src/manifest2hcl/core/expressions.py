@@ -47,8 +47,13 @@ class Expression(str):
     parts: tuple[str, ...]
 
     def __new__(cls, *parts: str) -> Self:
-        self = super().__new__(cls, "".join(f"${{{part}}}" if i % 2 else part for i, part in enumerate(parts)))
-        self.parts = tuple(Code(part) if i % 2 and type(part) is not Code else part for i, part in enumerate(parts))
+        spelled, members = list(parts), list(parts)
+        for index in range(1, len(parts), 2):
+            code = parts[index]
+            spelled[index] = f"${{{code}}}"
+            members[index] = code if type(code) is Code else Code(code)
+        self = super().__new__(cls, "".join(spelled))
+        self.parts = tuple(members)
         return self
 
     @classmethod

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Any
 
 WORDS: dict[str, bool | None] = {
@@ -25,6 +26,8 @@ _DOT_FLOAT = r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?"
 _TAG_TYPES: dict[str, tuple[type, ...]] = {"bool": (bool,), "int": (int,), "float": (int, float), "null": (type(None),)}
 
 
+# The same ports, counts and quantities come up again and again.
+@lru_cache(maxsize=1024)
 def plain(text: str) -> Any:
     """The value of a scalar without quotes. Raises ValueError where kubectl fails."""
     value = _typed(text)
@@ -70,6 +73,7 @@ def json_number(number: float) -> int | float:
     return int(whole + fraction.ljust(int(exponent), "0")) if exponent else int(number)
 
 
+@lru_cache(maxsize=1024)
 def is_portable(text: str, value: Any) -> bool:
     """Whether Terraform's yamldecode also reads `text`, which starts like a number, as `value`."""
     if isinstance(value, str):

@@ -36,8 +36,10 @@ def write_defaults(resource: Resource, reach: Reach) -> list[Path]:
 
 def default_edit(path: Path, value: Any) -> tuple[Set, bool]:
     """The edit that writes a default out, and whether a variable can make its value null."""
-    may_be_null = type(value) is Undecided and _may_be_null(value)
-    return Set(_as_expression(value), after=_NEIGHBOURS.get(path[-1])), may_be_null
+    neighbour = _NEIGHBOURS.get(path[-1])
+    if type(value) is Undecided:
+        return Set(_as_expression(value), neighbour), _may_be_null(value)
+    return Set(value, neighbour), False
 
 
 def pull_policy_for(image: Any) -> Any:
