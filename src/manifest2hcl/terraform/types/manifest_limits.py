@@ -1,13 +1,12 @@
 """Valid objects that kubernetes_manifest cannot carry."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest, same, show_path
-from manifest2hcl.kube.catalog import KindFacts
+from manifest2hcl.core.model import same, show_path
+from manifest2hcl.terraform.checks import custom_obstacles, token_volume
 from manifest2hcl.terraform.resources import Resource
 
 
@@ -28,29 +27,9 @@ def manifest_obstacles(resource: Resource) -> Iterator[Finding]:
         yield from custom_obstacles(manifest, facts, is_edited=is_edited)
 
 
-def custom_obstacles(manifest: Manifest, facts: KindFacts, *, is_edited: bool = False) -> Iterator[Finding]:
-    if facts.shape.schema and facts.shape.kind != "struct":
-        message = "its CRD has no schema, so kubernetes_manifest deletes and recreates it at every edit"
-        yield Finding(rules.REPLACED_ON_EDIT, message, manifest, harmless=not is_edited)
-        return
-    from manifest2hcl.terraform.types.free_form import FreeForm
-
-    for path, problem in islice(FreeForm().problems(manifest.body, facts.shape.schema), 1):
-        yield Finding(rules.CANNOT_CARRY, problem, manifest, path)
-
-
 def accept_losses(resource: Resource) -> Iterator[Finding]:
     apply_edits(resource.manifest, [edit for loss in resource.losses for edit in loss.edits])
     if gated := [show_path(loss.path) for loss in resource.losses if loss.rule is rules.FEATURE_GATE]:
         resource.computed_fields += tuple(gated)
         resource.notes += ("What is computed here is dropped by a cluster that has not turned its feature on.",)
     yield from resource.losses
-
-
-def token_volume(pod: Manifest) -> Iterator[Finding]:
-    if pod.group_kind != "Pod" or pod.get("spec", "automountServiceAccountToken") not in (None, True):
-        return
-    names = [str(volume.get("name")) for _, volume in pod.elements("spec", "volumes")]
-    if names and not any(name.startswith("kube-api-access-") for name in names):
-        message = "kubernetes_manifest fails on a cluster that adds a token to this Pod's volumes, as most do"
-        yield Finding(rules.TOKEN_VOLUME, message, pod, ("spec", "volumes"))
