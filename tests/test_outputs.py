@@ -59,6 +59,15 @@ def test_a_diff_hides_secret_values(tmp_path, flags):
     assert "new" in diff and "hunter" not in diff and "aHVudGVy" not in diff
 
 
+def test_a_diff_shows_a_workload_that_only_depends_on_a_secret(convert, tmp_path):
+    def pod(image):
+        return doc("Pod", f"spec: {{containers: [{{name: a, image: {image}, envFrom: [{{secretRef: {{name: a}}}}]}}]}}")
+
+    convert(doc("Secret") + pod("old"))
+    assert "depends_on = [kubernetes_secret_v1.secret_a]" in (tmp_path / "out.tf").read_text()
+    assert '"newer"' in convert(doc("Secret") + pod("newer"), "--diff").stdout
+
+
 def test_a_new_name_gets_a_moved_block_that_later_runs_keep(convert, tmp_path):
     convert(doc("Pod"))
     convert(doc("Pod"), "--name-template", "first")

@@ -12,8 +12,8 @@ from manifest2hcl.core.model import Document, Node, Path, Source, show_path
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
 from manifest2hcl.read.documents import read_documents
 
-# A Secret in text that is not parsed: HCL, or a manifest inside a string.
-_SECRET_IN_TEXT = r"""(?i)kind[\\"']*\s*[:=]\s*[\\"']*Secret\b|kubernetes_secret|stringData[\\"']*\s*[:=]"""
+# A Secret in text that is not parsed: HCL, or a manifest inside a string. A reference to one holds no value.
+_SECRET_IN_TEXT = r"""(?i)kind[\\"']*\s*[:=]\s*[\\"']*Secret\b|kubernetes_secret\w*+(?!\.)|stringData[\\"']*\s*[:=]"""
 _MAY_HOLD_SECRET = r"(?i)secret|stringdata|\\[ux]00?[4-7]|\\x[4-7]"
 # All else in a Secret is hidden: values also turn up under misspelt keys, in annotations and in comments.
 _HARMLESS = ("apiVersion", "kind", "type", "immutable", "status")
