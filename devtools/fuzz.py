@@ -6,23 +6,29 @@ failure prints; `--seed N --minutes 0` runs that round again. The tests run a fe
 
 import argparse
 import contextlib
+import copy
 import faulthandler
 import functools
 import json
 import re
 import sys
+import tempfile
 import time
 import traceback
 from pathlib import Path
 from random import Random
 
 from devtools import generators, oracles
-from manifest2hcl import api, linting
+from manifest2hcl import api, linting, pipeline
+from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.model import Source, same
+from manifest2hcl.existing.functions import FUNCTIONS
 from manifest2hcl.hcl.writer import write_value
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
-from manifest2hcl.settings.model import Settings
+from manifest2hcl.report.machine import record
+from manifest2hcl.settings.model import Settings, settings_from
+from manifest2hcl.sources.module_files import ModuleFiles
 
 ROOT = Path(__file__).parent.parent
 _YAML_PARTS = [
@@ -76,6 +82,12 @@ _HCL_PARTS = [
     "0.5",
     "<<A\nA\n",
 ]
+_CODE = [
+    *("local.labels", "local.texts", "local.quota", "local.settings", "each.key", "each.value", "count.index", "-1"),
+    *("var.x", "null", "true", "0.5", "[]", "{}", '""', "[[1]]", "[null]", "{ (var.x) = 1 }", '"a${var.x}"', '"---"'),
+]
+_CODE_FORMS = ["{}[{}]", "{} == {}", "({}).a", "var.x ? {} : {}", "[for a in {} : {}]", "try({}, {})", "[{}, {}]"]
+_JSON_VALUES = [None, True, 0, 0.5, "", "a", "a: [", "kind: A", [], {}, [None], [{}], [[]], {"a": None}, {"name": [1]}]
 _VALUES = ["null", "{}", "[]", '""', "0", "false", "[null]", "{a: null}", "[{}]", "1.5", "[[a]]", "{name: [a]}", "&a 1"]
 _OPTIONS = [
     {},
@@ -179,6 +191,79 @@ def terraform(random: Random) -> None:
             assert same(reading.documents[0][0].value["manifest"], expected), expected
 
 
+def follower(random: Random) -> None:
+    """Any module is linted, and converted or refused, whatever its locals, functions and files hold."""
+    idioms = ROOT / "tests/fixtures/idioms"
+    for _ in range(20):
+        text, template = (idioms / "main.tf").read_text(), (idioms / "objects.tftpl").read_text()
+        if random.random() < 0.3:
+            template = _mutated(random, template, [*_YAML_PARTS, "${a}", "%{ if a }", "%{ endif ~}"])
+        elif random.random() < 0.3:
+            text = _mutated(random, random.choice([text, *_hcl_seeds()[:4]]), _HCL_PARTS)
+        else:
+            for _ in range(random.randint(1, 3)):
+                value = random.choice(
+                    list(re.finditer(r'"[\w-]+"(?=[,)\]\n])|\b(local|var|each)\.\w+|(?<== )\d+', text))
+                )
+                text = text[: value.start()] + _code(random, 2) + text[value.end() :]
+        with _showing(text + template), tempfile.TemporaryDirectory() as folder:
+            Path(folder, "objects.tftpl").write_text(template, errors="replace")
+            sources = [Source(f"{folder}/main.tf", text + 'provider "kubernetes" {}\n')]
+            list(map(record, linting.lint(sources, [], Settings(), files=ModuleFiles(sources)).findings))
+            linting.clean(sources, [], Settings(), everything=True, files=ModuleFiles(sources))
+            _convert(pipeline.Inputs(sources, [], [], files=ModuleFiles(sources)), to="yaml")
+
+
+def _code(random: Random, depth: int) -> str:
+    if not depth or random.random() < 0.4:
+        return random.choice(_CODE)
+    arguments = [_code(random, depth - 1) for _ in range(3)]
+    if random.random() < 0.3:
+        return random.choice(_CODE_FORMS).format(*arguments)
+    return f"{random.choice(list(FUNCTIONS))}({', '.join(arguments[: random.choice([1, 1, 2, 3])])})"
+
+
+def shown(random: Random) -> None:
+    """Any plan or state is linted, and converted, taken over or refused."""
+    manifests = "".join(
+        f"---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}}}, data: {{k: v}}}}\n" for name in "ab"
+    )
+    for _ in range(20):
+        value = json.loads((ROOT / "tests/fixtures/shown" / random.choice(["plan.json", "state.json"])).read_text())
+        for _ in range(random.randint(1, 4)):
+            if not value:
+                break
+            holder, step = random.choice(list(_slots(value)))
+            if random.random() < 0.2:
+                del holder[step]
+            elif isinstance(holder[step], str) and random.random() < 0.5:
+                holder[step] = _mutated(random, holder[step], _YAML_PARTS)
+            else:
+                holder[step] = copy.deepcopy(random.choice(_JSON_VALUES))
+        with _showing(text := json.dumps(value)):
+            api.lint(text, name="a.json")
+            source = Source("a.json", text)
+            _convert(pipeline.Inputs([source], [], []), to=random.choice(["yaml", "hcl"]))
+            inputs = pipeline.Inputs([Source("a.yaml", manifests)], [], [], state=source)
+            _convert(inputs, resource=random.choice(["manifest", "typed", "kubectl"]))
+
+
+def _slots(value):
+    """Each member, at any depth, as its container and its key or index."""
+    for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        yield value, step
+        if isinstance(member, dict | list):
+            yield from _slots(member)
+
+
+def _convert(inputs: pipeline.Inputs, **options) -> None:
+    try:
+        findings = pipeline.convert(inputs, settings_from(options), pipeline.Destination()).findings
+    except Failure as failure:
+        findings = failure.findings
+    list(map(record, findings))
+
+
 def editor(random: Random) -> None:
     """`clean --all` keeps every comment and the meaning, and a second run finds nothing to do."""
     for _ in range(50):
@@ -218,7 +303,7 @@ def _showing(text: str):
         raise
 
 
-TARGETS = {target.__name__: target for target in (reader, writer, terraform, editor)}
+TARGETS = {target.__name__: target for target in (reader, writer, terraform, follower, shown, editor)}
 
 
 def main() -> int:

@@ -32,6 +32,7 @@ _ABOUT_PLACEMENT = (rules.MISSING_NAMESPACE, rules.UNKNOWN_SCOPE, rules.CRD_WITH
 _ABOUT_COPIES = (rules.DUPLICATE_OBJECT, rules.REPEATED_OBJECT)
 _ABOUT_COMPLETENESS = (rules.INCOMPLETE_OBJECT, rules.GENERATE_NAME, rules.INVALID_NAME, rules.SCHEMA_VIOLATION)
 _ABOUT_PARTS = (rules.MISSING_FIELD, rules.CONFLICTING_FIELDS)
+_ABOUT_COMBINATIONS = (rules.DUPLICATE_MERGE_KEY, rules.CONFLICTING_FIELDS, *_ABOUT_COPIES)
 _ABOUT_TEXT = (rules.INVALID_SYNTAX, rules.OVER_LIMIT, rules.UNRENDERED_TEMPLATE)
 
 
@@ -43,6 +44,8 @@ class Doubts:
     def weigh(self, finding: Finding) -> Finding | None:
         """The finding as far as it is sure, or None. It must be weighed before its edit is made."""
         source, manifest = finding.source, finding.manifest
+        if manifest and manifest.document.is_guessed and finding.rule in _ABOUT_COMBINATIONS:
+            return None
         if manifest and manifest.document.syntax == "hcl" and not manifest.in_terraform:
             # kubectl_manifest and the typed resources mind only what the server refuses.
             is_refused = finding.rule.in_yaml is Level.ERROR and finding.rule not in (

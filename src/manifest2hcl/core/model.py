@@ -105,6 +105,8 @@ class Document:
 
     # Whether its values come from other places than its own text, so that editing that would not change them.
     is_followed = False
+    # Whether it was put together from parts that may never be switched on at the same time.
+    is_guessed = False
 
     def __init__(
         self, source: Source, syntax: str, span: range, value: Any, outline: "Callable[[Document], Node]"

@@ -12,7 +12,7 @@ from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.existing.decoding import Undecodable, decode_all
 from manifest2hcl.existing.functions import FUNCTIONS, as_text
 from manifest2hcl.existing.operators import Combination, member_of
-from manifest2hcl.existing.written import Files, Scope, Stretch, Written
+from manifest2hcl.existing.written import Files, Guessing, Scope, Stretch, Written
 from manifest2hcl.hcl import exact_text, literals
 from manifest2hcl.hcl.directives import one_rendering
 from manifest2hcl.hcl.reader import read_template
@@ -27,7 +27,7 @@ class TooMuch(Exception):
 
 
 class Follower:
-    """For one module. With `guesses`, an unknown condition is taken to hold, which is enough to check the result."""
+    """For one module."""
 
     def __init__(
         self,
@@ -35,14 +35,14 @@ class Follower:
         named: Callable[[str], Written | None],
         files: Files | None,
         *,
-        guesses: bool,
+        guessing: Guessing,
         is_root: Callable[[], bool],
     ) -> None:
-        """`named` gives what `local.NAME` or `data.TYPE.NAME` is declared as."""
+        """`named` gives what `local.NAME`, `data.TYPE.NAME` or `TYPE.NAME` is declared as."""
         self.folder = os.path.abspath(folder)
         self.named = named
         self.files = files
-        self.guesses = guesses
+        self.guessing = guessing
         self.is_root = is_root
         self.findings: list[Finding] = []
         self._budget = limits.MAX_FOLLOWED_COST
@@ -93,7 +93,7 @@ class Follower:
         return written.here(joined(*pieces))
 
     def _rendered(self, template: str, written: Written, scope: Scope) -> Written:
-        plain = one_rendering(template) if self.guesses and "%{" in template else template
+        plain = one_rendering(template) if self.guessing and "%{" in template else template
         return self.follow(written.here(read_template(plain)), scope)
 
     def _code(self, code: Code, written: Written, scope: Scope) -> Written:
@@ -103,7 +103,7 @@ class Follower:
 
         try:
             if code.skeleton:
-                return Combination(written, argument, guesses=self.guesses).result(code.skeleton, scope)
+                return Combination(written, argument, self.guessing).result(code.skeleton, scope)
             if code.function == "try":
                 return self._attempt(lambda: argument(0), written)
             if (exact := exact_text.read(written.value)) is not None:
@@ -131,6 +131,7 @@ class Follower:
         elif steps[0] == "path":
             return written.here(self.folder) if steps[1] == "module" or self.is_root() else None
         else:
+            steps = steps[1:] if steps[0] == "resource" else steps
             length = 3 if steps[0] == "data" else 2
             found, rest = self._declared(".".join(steps[:length])), steps[length:]
         for step in rest:
@@ -140,27 +141,36 @@ class Follower:
     def _declared(self, name: str) -> Written | None:
         if name not in self._followed:
             self._followed[name] = None  # A cycle is unknown.
-            if (declared := self.named(name)) and name.startswith("data."):
-                self._followed[name] = self._data_source(name.split(".")[1], declared)
-            elif declared:
+            declared = self.named(name)
+            if declared and name.startswith("local."):
                 self._followed[name] = self.text(declared, {})
+            elif declared and not declared.value.keys() & {"count", "for_each"}:
+                self._followed[name] = self._attributes(name.rpartition(".")[0], declared)
         return self._followed[name]
 
-    def _data_source(self, data_type: str, block: Written) -> Written | None:
-        """Those that only read files, as people use them to feed kubectl_manifest."""
-        if data_type not in ("kubectl_file_documents", "kubectl_path_documents") or block.value.keys() & {
-            "count",
-            "for_each",
-        }:
-            return None
-        if data_type == "kubectl_file_documents":
-            texts = [self.text(block.member("content"), {})]
-        else:
-            given = [self.follow(block.member(key), {}) for key in ("vars", "sensitive_vars") if key in block.value]
-            values = FUNCTIONS["merge"](block, *given) or block.here({})
-            pattern = self.follow(block.member("pattern"), {})
-            texts = [self._templatefile(block, pattern.here(path), values) or block for path in self._glob(pattern)]
-        unknown = block.here(Expression.of(f"data.{data_type}"))
+    def _attributes(self, block_type: str, block: Written) -> Written | None:
+        """Of the blocks that only pass files and text on, as people use them to feed kubectl_manifest."""
+
+        def argument(name: str) -> Written:
+            return self.text(block.member(name), {})
+
+        match block_type:
+            case "local_file" | "local_sensitive_file":
+                return block.holding({"content": argument("content")})
+            case "data.kubectl_filename_list":
+                return block.here({"matches": self._glob(argument("pattern"))})
+            case "data.kubectl_file_documents":
+                return self._documents(block_type, block, [argument("content")])
+            case "data.kubectl_path_documents":
+                given = [argument(name) for name in ("vars", "sensitive_vars") if name in block.value]
+                values = FUNCTIONS["merge"](block, *given) or block.here({})
+                pattern = argument("pattern")
+                texts = [self._templatefile(block, pattern.here(path), values) or block for path in self._glob(pattern)]
+                return self._documents(block_type, block, texts)
+        return None
+
+    def _documents(self, block_type: str, block: Written, texts: list[Written]) -> Written:
+        unknown = block.here(Expression.of(block_type))
         documents = [unknown._replace(encodes=item) for text in texts for item in decode_all(text)]
         manifests = {str(index): document for index, document in enumerate(documents)}
         return block.holding({"documents": block.holding(documents), "manifests": block.holding(manifests)})
@@ -169,7 +179,9 @@ class Follower:
         if not self.files or not (path := self._path(pattern)):
             raise TypeError
         folder = os.path.dirname(path.partition("*")[0])
-        return [os.path.join(folder, name) for name in self.files.matching(folder, os.path.relpath(path, folder))]
+        if not (names := self.files.matching(folder, os.path.relpath(path, folder))):
+            raise LookupError  # The pattern may be meant for another root module.
+        return [os.path.join(folder, name) for name in names]
 
     def _call(self, name: str, call: Written, arguments: list[Written]) -> Written | None:
         on_files: Mapping[str, Callable[..., Written | None]] = {

@@ -20,15 +20,30 @@ def as_text(value: Any) -> str | None:
     return json.dumps(value) if isinstance(value, bool | int | float) else None
 
 
+def _length(call: Written, value: Written) -> Written | None:
+    return call.here(len(value.value)) if value.is_known else None
+
+
 def _same(_: Written, argument: Written) -> Written:
     return argument
 
 
 def _toset(call: Written, elements: Written) -> Written | None:
-    if not all(type(element) is str for element in _list(elements)):
+    """A text that is only partly known may turn out to equal another, and then the two are one object anyway."""
+    if not all(type(element) is str or _is_template(element) for element in _list(elements)):
         return None
     by_text = {item.value: item for _, item in elements.items()}
     return call.holding([by_text[text] for text in sorted(by_text)])
+
+
+def _is_template(value: Any) -> bool:
+    return type(value) is Expression and not value.code
+
+
+def _compact(call: Written, elements: Written) -> Written | None:
+    if not all(element is None or type(element) is str or _is_template(element) for element in _list(elements)):
+        return None
+    return call.holding([item for _, item in elements.items() if item.value])
 
 
 def _merge(call: Written, *mappings: Written) -> Written | None:
@@ -138,6 +153,7 @@ FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(("sensitive", "nonsensitive", "tolist", "tomap"), _same),
     "base64encode": _of_values(lambda text: binascii.b2a_base64(str(as_text(text)).encode(), newline=False).decode()),
     "chomp": _of_values(lambda text: text.rstrip("\r\n")),
+    "compact": _compact,
     "concat": _concat,
     "element": _element,
     "flatten": _flatten,
@@ -146,7 +162,7 @@ FUNCTIONS: dict[str, Function] = {
     "jsondecode": lambda _, text: decode_one(text),
     "jsonencode": _jsonencode,
     "keys": lambda call, mapping: call.here([key for key, _ in _collection(mapping)]),
-    "length": lambda call, value: call.here(len(value.value)) if value.is_known else None,
+    "length": _length,
     "lookup": _lookup,
     "lower": _of_values(str.lower),
     "merge": _merge,

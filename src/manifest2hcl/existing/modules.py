@@ -11,7 +11,7 @@ from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Manifest, Path, Source, dig, show_path
 from manifest2hcl.existing.decoding import Undecodable, decode_one
 from manifest2hcl.existing.follower import Follower, TooMuch
-from manifest2hcl.existing.written import Files, FollowedDocument, Scope, Written
+from manifest2hcl.existing.written import Files, FollowedDocument, Guessing, Scope, Written
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.read.terraform import read_terraform_blocks
 from manifest2hcl.terraform.types import MANIFEST, type_named
@@ -40,13 +40,18 @@ class Module:
         self._files = files
         self._folder = os.path.abspath(os.path.dirname(sources[0].name))
         self._named = {source: read_terraform_blocks(source) for source in sources}
-        self._follower = Follower(self._folder, self._declared, files, guesses=guesses, is_root=lambda: self._is_root)
+        # A later one is asked only about what those before it cannot follow.
+        self._followers = [
+            Follower(self._folder, self._declared, files, guessing=guessing, is_root=lambda: self._is_root)
+            for guessing in ((Guessing.HOLDS, Guessing.BRANCHES) if guesses else (Guessing.NEVER,))
+        ]
         for blocks, error in self._named.values():
             self.findings += filter(None, [error])
             for block, document in blocks:
                 if block.type == "resource" and len(block.labels) == 2 and (found := type_named(block.labels[0])):
                     self._add(block, document, found)
-        self.findings += {(item.message, item.at): item for item in self._follower.findings}.values()
+        # Terraform does not mind a file that is missing in a branch that it does not take.
+        self.findings += {(item.message, item.at): item for item in self._followers[0].findings}.values()
 
     @cached_property
     def _blocks(self) -> list[tuple[ReadBlock, Document]]:
@@ -67,47 +72,41 @@ class Module:
                 found |= {f"local.{name}": whole.member(name) for name in block.attributes}
             elif block.type == "data":
                 found[".".join(block.header)] = whole
+            elif block.type == "resource":
+                found[".".join(block.labels)] = whole
         return found
 
     def _declared(self, name: str) -> Written | None:
-        return self._declarations.get(name) if name.startswith(("local.", "data.")) else None
+        return self._declarations.get(name) if name.startswith(("local.", "local_", "data.")) else None
 
     def _add(self, block: ReadBlock, document: Document, resource_type: ResourceType) -> None:
         whole = Written(document.value, document, ())
-        try:
-            found = [
-                scope is not None and self._object(block, whole, resource_type, scope) for scope in self._scopes(whole)
-            ]
-        except (TooMuch, RecursionError):
-            found = [False]
+        for follower in self._followers:
+            try:
+                found = [
+                    None if scope is None else self._object(follower, block, whole, resource_type, scope)
+                    for scope in _scopes(follower, whole)
+                ]
+            except (TooMuch, RecursionError):
+                found = [None]
+            if all(found):
+                break
         self.held += [Held(manifest, resource_type) for manifest in found if manifest]
         if not all(found):
             place = Place(document.source, document.span.start, len(block.type))
             self.unfollowed.append(Unfollowed(".".join(block.labels), place))
 
-    def _scopes(self, block: Written) -> Iterator[Scope | None]:
-        """One for each instance. None where there is no telling which there are."""
-        key = next((key for key in ("for_each", "count") if key in block.value), None)
-        instances = self._follower.follow(block.member(key), {}) if key else block
-        if not key:
-            yield {}
-        elif key == "count" and type(instances.value) is int:
-            self._follower.spend(max(instances.value, 0) * 1000)
-            yield from ({"count": instances.here({"index": index})} for index in range(instances.value))
-        elif key == "for_each" and isinstance(instances.value, dict | list):
-            yield from ({"each": _each(instances, step, member)} for step, member in instances.items())
-        else:
-            yield {} if self._follower.guesses else None
-
-    def _object(self, block: ReadBlock, whole: Written, resource_type: ResourceType, scope: Scope) -> Manifest | None:
+    def _object(
+        self, follower: Follower, block: ReadBlock, whole: Written, resource_type: ResourceType, scope: Scope
+    ) -> Manifest | None:
         attribute = resource_type.object_attribute
         if attribute is None:
-            written = self._follower.follow(whole, scope)
+            written = follower.follow(whole, scope)
             body = resource_type.read_block(block._replace(attributes=written.value, blocks=[]))
         elif attribute in whole.value:
-            written = self._content(whole.member(attribute), scope, is_text=resource_type is not MANIFEST)
+            written = _content(follower, whole.member(attribute), scope, is_text=resource_type is not MANIFEST)
             values = {
-                key: self._follower.follow(whole.member(key), scope).value
+                key: follower.follow(whole.member(key), scope).value
                 for key in whole.value.keys() & {"override_namespace"}
             }
             body = resource_type.read(block.labels[0], values | {attribute: written.value})
@@ -123,8 +122,9 @@ class Module:
         ):
             return Manifest(whole.value[attribute], whole.document, ("manifest",))
         respell = partial(_block_path, written.value) if attribute is None else lambda path: path
-        body = self._copy(body) if written.members or scope or written.document is not whole.document else body
+        body = _copy(follower, body) if written.members or scope or written.document is not whole.document else body
         document = FollowedDocument(whole.document, whole.value | {"manifest": body}, written, respell)
+        document.is_guessed = follower.guessing is Guessing.BRANCHES or _has_directives(written)
         manifest = Manifest(body, document, ("manifest",))
         manifest.in_terraform = resource_type is MANIFEST
         for path in written.misread_paths():
@@ -132,21 +132,43 @@ class Module:
             self.findings.append(Finding(rules.AMBIGUOUS_SCALAR, message, manifest, path))
         return manifest
 
-    def _content(self, attribute: Written, scope: Scope, *, is_text: bool) -> Written:
-        if not is_text:
-            return self._follower.follow(attribute, scope)
-        try:
-            return decode_one(self._follower.text(attribute, scope))
-        except Undecodable as error:
-            self._follower.findings += filter(None, [error.finding])
-            return attribute.here(None)
 
-    def _copy(self, value: Any) -> Any:
-        """Locals and files are shared between resources, and the passes edit each object."""
-        self._follower.spend(len(value) if isinstance(value, str) else 32)
-        if isinstance(value, dict):
-            return {key: self._copy(member) for key, member in value.items()}
-        return [self._copy(element) for element in value] if isinstance(value, list) else value
+def _scopes(follower: Follower, block: Written) -> Iterator[Scope | None]:
+    """One for each instance. None where there is no telling which there are."""
+    key = next((key for key in ("for_each", "count") if key in block.value), None)
+    instances = follower.follow(block.member(key), {}) if key else block
+    if not key:
+        yield {}
+    elif key == "count" and type(instances.value) is int:
+        follower.spend(max(instances.value, 0) * 1000)
+        yield from ({"count": instances.here({"index": index})} for index in range(instances.value))
+    elif key == "for_each" and isinstance(instances.value, dict | list):
+        yield from ({"each": _each(instances, step, member)} for step, member in instances.items())
+    else:
+        yield {} if follower.guessing else None
+
+
+def _content(follower: Follower, attribute: Written, scope: Scope, *, is_text: bool) -> Written:
+    if not is_text:
+        return follower.follow(attribute, scope)
+    try:
+        return decode_one(follower.text(attribute, scope))
+    except Undecodable as error:
+        follower.findings += filter(None, [error.finding])
+        return attribute.here(None)
+
+
+def _copy(follower: Follower, value: Any) -> Any:
+    """Locals and files are shared between resources, and the passes edit each object."""
+    follower.spend(len(value) if isinstance(value, str) else 32)
+    if isinstance(value, dict):
+        return {key: _copy(follower, member) for key, member in value.items()}
+    return [_copy(follower, element) for element in value] if isinstance(value, list) else value
+
+
+def _has_directives(written: Written) -> bool:
+    source, span = written.document.source, written.document.span
+    return source.text.find("%{", span.start, span.stop) >= 0 or any(map(_has_directives, written.members.values()))
 
 
 def _each(instances: Written, step: str | int, member: Written) -> Written:

@@ -1,12 +1,13 @@
 """Indexes, conditionals, comparisons and `for`, over python-hcl2's tree of a skeleton."""
 
 import operator
+import os
 from collections.abc import Callable
 from typing import Any
 
 from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.existing.functions import as_text
-from manifest2hcl.existing.written import Scope, Written
+from manifest2hcl.existing.written import Guessing, Scope, Written
 from manifest2hcl.hcl import grammar
 
 _BINARY: dict[str, Callable[[Any, Any], Any]] = {
@@ -26,13 +27,22 @@ def member_of(holder: Written, step: Any) -> Written | None:
     return holder.member(key) if key and isinstance(holder.value, dict) and key in holder.value else None
 
 
-class Combination:
-    """`argument` follows one of the skeleton's arguments. With `guesses`, an unknown filter keeps its element."""
+def _may_lead_to_objects(branch: Written) -> bool:
+    """A single field of an object is not guessed: it might not go with the guess for another."""
+    if branch.stretch or branch.encodes:
+        return True
+    if type(branch.value) is str:
+        return os.path.isabs(branch.value)
+    return isinstance(branch.value, dict | list) and bool(branch.value)
 
-    def __init__(self, whole: Written, argument: Callable[[int, Scope], Written], *, guesses: bool) -> None:
+
+class Combination:
+    """`argument` follows one of the skeleton's arguments."""
+
+    def __init__(self, whole: Written, argument: Callable[[int, Scope], Written], guessing: Guessing) -> None:
         self.whole = whole
         self.argument = argument
-        self.guesses = guesses
+        self.guessing = guessing
 
     def result(self, skeleton: str, scope: Scope) -> Written:
         tree = grammar.tree_of(skeleton)
@@ -48,8 +58,7 @@ class Combination:
             case "get_attr_expr_term" | "index_expr_term":
                 return member_of(self._value(parts[0], scope), self._step(parts[1], scope)) or self.whole
             case "conditional":
-                condition = self._value(parts[0], scope).value
-                return self._value(parts[1 if condition else 2], scope) if type(condition) is bool else self.whole
+                return self._conditional(parts[0], parts[1:], scope)
             case "unary_op" if tree.children[0] == "!":
                 operand = self._value(parts[0], scope).value
                 return self.whole.here(not operand) if type(operand) is bool else self.whole
@@ -57,6 +66,19 @@ class Combination:
                 return self._binary(parts[0], parts[1], scope)
             case "for_tuple_expr" | "for_object_expr" if "..." not in tree.children:
                 return self._loop(parts, scope, is_mapping=tree.data == "for_object_expr")
+        return self.whole
+
+    def _conditional(self, condition: Any, branches: list[Any], scope: Scope) -> Written:
+        holds = self._value(condition, scope).value
+        if type(holds) is bool:
+            return self._value(branches[0 if holds else 1], scope)
+        if self.guessing < Guessing.BRANCHES:
+            return self.whole
+        first, second = (self._value(branch, scope) for branch in branches)
+        for one, other in ((first, second), (second, first)):
+            is_count = type(one.value) is int and type(other.value) is int and other.value == 0
+            if is_count or _may_lead_to_objects(one):
+                return one
         return self.whole
 
     def _step(self, tree: Any, scope: Scope) -> Any:
@@ -87,7 +109,7 @@ class Combination:
             if keeps is False:
                 continue
             key = as_text(self._value(rest[0], inner).value) if is_mapping else str(step)
-            if not self.guesses and (keeps is not True or type(key) is not str):
+            if not self.guessing and (keeps is not True or type(key) is not str):
                 return self.whole
             # An unknown key still stands for an element of its own.
             results[key if type(key) is str else f"{key} {step}"] = self._value(rest[-1], inner)

@@ -1,12 +1,23 @@
 """A value that Terraform would compute, with where each part of it was written."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Document, Node, Path, Source
 
 Scope = Mapping[str, "Written"]
+
+
+class Guessing(IntEnum):
+    """What is made of a condition that cannot be known. A guess is enough to check an object, but not to give it."""
+
+    NEVER = 0
+    # A filter keeps its element, a directive its text, and a resource has one instance.
+    HOLDS = 1
+    # Also, a conditional takes the branch that has something in it.
+    BRANCHES = 2
 
 
 class Files(Protocol):
