@@ -155,3 +155,64 @@ def test_an_object_outside_the_module_stops_the_takeover(tmp_path):
     assert "terraform state mv" in run(*flags, stdin=doc("ConfigMap", name="b"), cwd=tmp_path).stderr
     run(*flags, stdin=doc("ConfigMap"), cwd=tmp_path)
     assert 'from = kubernetes_manifest.all["a.yaml"]' in (tmp_path / "app/main.tf").read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        resource(f"for_each = var.on ? {{ a = file({FILE}) }} : {{}}\nyaml_body = each.value", "kubectl_manifest"),
+        resource(f'yaml_body = var.off ? "" : file({FILE})', "kubectl_manifest"),
+        resource(f"yaml_body = file(var.path == null ? {FILE} : var.path)", "kubectl_manifest"),
+        resource("count = var.on ? length(local.all) : 0\nyaml_body = local.all[count.index]", "kubectl_manifest")
+        + f"locals {{ all = [file({FILE})] }}",
+        resource(
+            f'for_each = toset(compact(flatten([split("---", templatefile({FILE}, {{}}))])))\nyaml_body = each.key',
+            "kubectl_manifest",
+        ),
+        resource("yaml_body = resource.local_file.a.content", "kubectl_manifest")
+        + resource(f"content = file({FILE})", "local_file"),
+        resource("yaml_body = file(data.kubectl_filename_list.a.matches[0])", "kubectl_manifest")
+        + 'data "kubectl_filename_list" "a" { pattern = "${path.module}/k8s/*.yaml" }',
+    ],
+    ids=["for_each", "text", "path", "count", "compact", "local_file", "filename_list"],
+)
+def test_lint_follows_switches_and_blocks_that_pass_text_on(tmp_path, text):
+    files = {"main.tf": text, "k8s/a.yaml": OLD + "x: ${a}\n"}
+    assert lint(tmp_path, files) == [("removed-api", "k8s/a.yaml", 1)]
+
+
+def test_a_branch_is_never_guessed_for_convert_nor_blamed_for_a_missing_file(tmp_path):
+    text = resource(f'yaml_body = var.on ? file({FILE}) : file("${{path.module}}/own.yaml")', "kubectl_manifest")
+    assert lint(tmp_path, {"main.tf": text, "k8s/a.yaml": QUOTA}) == []
+    assert "unknown-value" in run("convert", "main.tf", "--to=yaml", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize(("start", "end", "count"), [("%{ if var.a }", "%{ endif }", 0), ("", "", 1)])
+def test_parts_of_a_template_that_may_exclude_each_other_do_not_clash(tmp_path, start, end, count):
+    variable = f"{start}\n    - {{name: A, value: b}}\n{end}\n"
+    pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a, namespace: b}\nspec:\n  containers:\n"
+    pod += "  - name: a\n    image: a\n    env:\n" + variable * 2
+    files = {"main.tf": resource(f"manifest = yamldecode(templatefile({FILE}, {{}}))"), "k8s/a.yaml": pod}
+    assert [rule for rule, _, _ in lint(tmp_path, files)] == ["duplicate-merge-key"] * count
+
+
+@pytest.mark.parametrize("metadata", ["", "metadata = null", "metadata = { labels = {} }"])
+def test_an_object_without_a_name_is_refused(metadata):
+    text = resource(f'manifest = {{\napiVersion = "v1"\nkind = "ConfigMap"\n{metadata}\n}}')
+    with pytest.raises(api.ConversionError, match=r"has no metadata\.name"):
+        api.convert(text, name="a.tf", to="yaml")
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "rule"),
+    [("apps/v1", "DaemonSet", "allocation-trap"), ("batch/v1", "Job", "immutable-trap")],
+)
+def test_lint_agrees_with_the_digests_that_clean_writes_over_locals(tmp_path, api_version, kind, rule):
+    pod = '{ restartPolicy = "Never", containers = [{ name = "first", image = local.image }] }'
+    manifest = f'apiVersion = "{api_version}"\nkind = "{kind}"\nmetadata = {{ name = "a", namespace = "b" }}\n'
+    text = resource(f"manifest = {{\n{manifest}spec = {{ template = {{ spec = {pod} }} }}\n}}")
+    write(tmp_path, {"main.tf": text + 'locals { image = "a:1" }\n'})
+    run("clean", "--all", tmp_path)
+    assert rule not in run("lint", tmp_path).stdout
+    write(tmp_path, {"main.tf": (tmp_path / "main.tf").read_text().replace("first", "second")})
+    assert rule in run("lint", tmp_path).stdout

@@ -62,7 +62,7 @@ def _flatten(call: Written, elements: Written) -> Written | None:
     for index in range(len(_list(elements))):
         element = elements.member(index)
         inner = _flatten(call, element) if isinstance(element.value, list) else call.holding([element])
-        if inner is None or not element.is_known:
+        if inner is None or not (element.is_known or _is_template(element.value)):
             return None
         flat += [item for _, item in inner.items()]
     return call.holding(flat)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Document, Source
 from manifest2hcl.existing.modules import Held, Module, Unfollowed
@@ -33,6 +34,11 @@ class TerraformObjects:
         """For `convert`, which gives exact objects or none."""
         catalog = Catalog([], kubernetes_version)
         findings = [finding for held in self.held for finding in make_plain(held, catalog)]
+        for manifest, _ in self.held:
+            is_named = manifest.get("metadata", "name") or manifest.get("metadata", "generateName")
+            if not is_named and type(manifest.get("metadata")) is not Expression:
+                message = f"this {manifest.kind} has no metadata.name"
+                findings.append(Finding(rules.INCOMPLETE_OBJECT, message, manifest))
         for address, place in self.unfollowed:
             findings.append(Finding(rules.UNKNOWN_VALUE, f"there is no telling what {address} holds", at=place))
         return [*self.findings, *findings]

@@ -25,6 +25,7 @@ def read_state(source: Source, bundle: Bundle, normalise: Callable[[Bundle], obj
     instances = Shown(documents[0]).instances
     for instance in instances:
         make_plain(instance.held, bundle.catalog)
+    instances = [instance for instance in instances if instance.held.manifest.metadata]
     held = Bundle([instance.held.manifest for instance in instances], Settings(adopt=True), bundle.catalog)
     normalise(held)
     return [

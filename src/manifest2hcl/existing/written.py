@@ -96,6 +96,7 @@ class FollowedDocument(Document):
     def __init__(self, block: Document, value: Any, written: Written, respell: Callable[[Path], Path]) -> None:
         """`respell` turns a path in the object into one in `written`."""
         super().__init__(block.source, block.syntax, block.span, value, lambda _: block.root)
+        self.block = block
         self.written = written
         self._respell = respell
 

@@ -79,18 +79,18 @@ def _defaults(bundle: Bundle, manifest: Manifest) -> Iterator[Trap]:
         yield Trap(_finding(rules.STICKY_DEFAULT, message, manifest, edits))
 
 
-def _allocations(_: Bundle, manifest: Manifest) -> Iterator[Trap]:
+def _allocations(bundle: Bundle, manifest: Manifest) -> Iterator[Trap]:
     resource = manifest.document.value
     for workaround in allocation_workarounds(manifest, waits=bool(dig(resource, "wait", 0, "rollout"))):
         if workaround.computed is None:
-            yield from _revision(manifest, workaround)
+            yield from _revision(bundle, manifest, workaround)
         elif workaround.values and not _is_covered(manifest, workaround.computed):
             message = f"an edit can fail, since the server allocates values in {show_path(workaround.computed)}"
             edits = [(path, Set(value)) for path, value in workaround.values.items()]
             yield Trap(_finding(rules.ALLOCATION_TRAP, message, manifest, edits), workaround.computed)
 
 
-def _revision(workload: Manifest, workaround: Workaround) -> Iterator[Trap]:
+def _revision(bundle: Bundle, workload: Manifest, workaround: Workaround) -> Iterator[Trap]:
     if not workload.metadata or not workload.mapping("spec", "template"):
         return
     [wanted] = workaround.values
@@ -99,6 +99,10 @@ def _revision(workload: Manifest, workaround: Workaround) -> Iterator[Trap]:
     # A key of its author's own making may follow the template in a way that cannot be seen here.
     if wanted[-1] in present or any(type(key) is Expression and "jsonencode" not in key for key in present):
         return
+    if workload.document.is_followed and Expression in map(type, present):
+        written = _as_written(workload)
+        if not written or not any(trap.computed == ANNOTATIONS for trap in _allocations(bundle, written)):
+            return
     problem = "its null annotation is older than its pod template" if present else "no annotation changes with it"
     message = f"an edit to the pod template fails to apply, since the server counts revisions and {problem}"
     edits: list[tuple[Path, Edit]] = [(wanted, Set(None)), *(((*ANNOTATIONS, key), REMOVE) for key in present)]
@@ -117,7 +121,7 @@ def _replacement(_: Bundle, manifest: Manifest) -> Iterator[Trap]:
         message = f"Kubernetes refuses most edits to this {manifest.kind}, and nothing makes Terraform replace it"
         if manifest.kind.endswith("Binding"):
             message = "Kubernetes refuses to change a binding's role, and nothing makes Terraform replace it"
-    elif _is_editable(manifest) and _own_trigger(manifest, listed) not in (None, trigger):
+    elif _has_old_trigger(manifest, listed):
         message = "it has changed since its trigger was written, so Terraform will not replace it"
     else:
         return
@@ -133,6 +137,23 @@ def _replacement(_: Bundle, manifest: Manifest) -> Iterator[Trap]:
 def _has_containers(manifest: Manifest) -> bool:
     """Otherwise its pod comes from elsewhere, perhaps along with a way to replace it."""
     return bool(manifest.elements(*POD_TEMPLATES.get(manifest.group_kind, ()), "spec", "containers"))
+
+
+def _as_written(manifest: Manifest) -> Manifest | None:
+    """As `clean` sees it, with its locals unknown. The digests that it writes are of this form."""
+    if not manifest.document.is_followed:
+        return manifest
+    block = getattr(manifest.document, "block", None)
+    if not block or any(type(dig(block.value, "manifest", key)) is not str for key in ("apiVersion", "kind")):
+        return None
+    return Manifest(block.value["manifest"], block, ("manifest",))
+
+
+def _has_old_trigger(manifest: Manifest, listed: Any) -> bool:
+    written = _as_written(manifest)
+    if not written or not _is_editable(written):
+        return False
+    return _own_trigger(written, listed) not in (None, replace_trigger(written.group_kind, written.body))
 
 
 def _own_trigger(manifest: Manifest, listed: Any) -> Any:
