@@ -140,6 +140,8 @@ def _some_yaml(random: Random) -> str:
         [reading] = read_any([Source("seed.yaml", text)])
         indent = random.choice([None, 2, "\t"])
         text = "\n".join(json.dumps(document.value, indent=indent) for document, _ in reading.documents)
+    elif random.random() < 0.1:
+        text = re.sub(r"(?m)^(?!---)(?=.)", "  ", text)
     return _mutated(random, text, _YAML_PARTS)
 
 

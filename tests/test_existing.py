@@ -2,6 +2,7 @@
 
 import json
 import re
+from textwrap import indent
 
 import pytest
 
@@ -50,6 +51,7 @@ def test_yaml_is_judged_as_the_provider_gets_it_at_its_own_line(tmp_path, body):
     [
         (resource(f"yaml_body = <<Y\n{OLD}Y", "kubectl_manifest"), 3),
         (resource(f"yaml_body = <<Y\n%{{ if var.a }}\n{OLD}x: ${{var.b}}\n%{{ endif }}\nY", "kubectl_manifest"), 4),
+        (resource(f"yaml_body = <<-Y\n{indent(OLD, '    ')}  Y", "kubectl_manifest"), 3),
         (resource(f"manifest = yamldecode(<<Y\n{OLD}Y\n)"), 3),
         (resource("yaml_body = local.text", "kubectl_manifest") + f"locals {{\ntext = <<Y\n{OLD}Y\n}}", 6),
         (
@@ -216,3 +218,22 @@ def test_lint_agrees_with_the_digests_that_clean_writes_over_locals(tmp_path, ap
     assert rule not in run("lint", tmp_path).stdout
     write(tmp_path, {"main.tf": (tmp_path / "main.tf").read_text().replace("first", "second")})
     assert rule in run("lint", tmp_path).stdout
+
+
+def test_a_document_that_is_indented_as_a_whole_is_linted_and_cleaned(tmp_path):
+    text = indent(OLD + "status: {}\n", "  ")
+    assert ("removed-api", "a.yaml", 1) in lint(tmp_path, {"a.yaml": text}, "a.yaml")
+    run("clean", tmp_path)
+    assert (tmp_path / "a.yaml").read_text() == indent(OLD, "  ")
+
+
+@pytest.mark.parametrize("own", ["runAsNonRoot: true", "runAsUser: 1"])
+def test_only_an_inherited_run_as_non_root_is_left_out_when_reading_back(own):
+    containers = f"[{{name: a, image: 'a:1', securityContext: {{{own}}}}}, "
+    containers += "{name: b, image: 'b:1', securityContext: {runAsUser: 1}}]"
+    text = doc("Pod", f"spec: {{securityContext: {{runAsNonRoot: true}}, containers: {containers}}}")
+    written = hcl(text, resource="typed")
+    assert "kubernetes_pod_v1" in written
+    [pod] = objects(written, name="a.tf")
+    found = [container["securityContext"].get("runAsNonRoot") for container in pod["spec"]["containers"]]
+    assert found == [True if "NonRoot" in own else None, None]

@@ -89,6 +89,7 @@ class Module:
                 ]
             except (TooMuch, RecursionError):
                 found = [None]
+                break
             if all(found):
                 break
         self.held += [Held(manifest, resource_type) for manifest in found if manifest]

@@ -14,6 +14,10 @@ _TO_DASH = re.compile(r"(?:\s|#.*|[&!]\S*)*")
 
 
 def outline_yaml(text: str, span: range) -> Node:
+    # A document that is indented as a whole starts behind the indentation of its first line.
+    line_start = text.rfind("\n", 0, span.start) + 1
+    if not text[line_start : span.start].strip(" "):
+        span = range(line_start, span.stop)
     return parse(text[span.start : span.stop], lambda next_event: _Outliner(text, span, next_event).root())
 
 

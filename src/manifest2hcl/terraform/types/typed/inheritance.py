@@ -25,10 +25,15 @@ def with_inherited(resource: Resource, body: Members) -> tuple[Members, list[str
         spec = spec | {_TOKEN: mounts}
         notes.append(_FROM_ACCOUNT)
     if non_root := dig(spec, "securityContext", _NON_ROOT):
-        for place, context in _contexts(spec):
-            if _NON_ROOT not in context:
-                spec = with_value(spec, place, context | {_NON_ROOT: non_root})
-                notes += [] if _FROM_POD in notes else [_FROM_POD]
+        contexts = _contexts(spec)
+        inheriting = [(place, context) for place, context in contexts if _NON_ROOT not in context]
+        for place, context in inheriting:
+            spec = with_value(spec, place, context | {_NON_ROOT: non_root})
+        # Reading the file back must tell these from a container that has the same value of its own.
+        if any(context.get(_NON_ROOT) == non_root for _, context in contexts):
+            notes += [_from_pod(place) for place, _ in inheriting]
+        elif inheriting:
+            notes.append(_FROM_POD)
     return (with_value(body, path, spec) if notes else body), notes
 
 
@@ -39,9 +44,15 @@ def drop_inherited(body: Members, comments: Sequence[str]) -> None:
         return
     if _FROM_ACCOUNT in comments:
         spec.pop(_TOKEN, None)
-    for _, context in _contexts(spec) if _FROM_POD in comments else ():
-        if context.get(_NON_ROOT) == dig(spec, "securityContext", _NON_ROOT):
+    for place, context in _contexts(spec):
+        is_noted = _FROM_POD in comments or _from_pod(place) in comments
+        if is_noted and context.get(_NON_ROOT) == dig(spec, "securityContext", _NON_ROOT):
             context.pop(_NON_ROOT, None)
+
+
+def _from_pod(place: Path) -> str:
+    block = "init_container" if place[0] == "initContainers" else "container"
+    return f"{block}[{place[1]}] repeats its pod's run_as_non_root, which the provider would override."
 
 
 def _pod_spec_path(group_kind: str) -> Path:
