@@ -237,3 +237,10 @@ def test_only_an_inherited_run_as_non_root_is_left_out_when_reading_back(own):
     [pod] = objects(written, name="a.tf")
     found = [container["securityContext"].get("runAsNonRoot") for container in pod["spec"]["containers"]]
     assert found == [True if "NonRoot" in own else None, None]
+
+
+def test_a_finding_in_a_template_is_not_offered_to_clean(tmp_path):
+    text = resource('manifest = yamldecode(templatefile("${path.module}/a.tftpl", { name = var.name }))')
+    write(tmp_path, {"main.tf": text, "a.tftpl": QUOTA.replace("name: a", "name: '${name}'")})
+    [finding] = json.loads(run("lint", "--output-format=json", tmp_path).stdout)
+    assert (finding["rule"], finding["fixable"]) == ("quantity-form", False)

@@ -175,8 +175,9 @@ def _in_source_order(findings: list[Finding]) -> list[Finding]:
 def _placed(finding: Finding) -> Finding:
     place, document = finding.place, finding.manifest.document if finding.manifest else None
     if document and document.is_followed and place:
-        # clean cannot edit a local, a heredoc or a plan.
-        is_editable = not (place.source.is_terraform or place.source.rendered)
+        # clean cannot edit a local, a heredoc, a plan or a template that only Terraform reads.
+        is_editable = place.source.name.endswith((".yaml", ".yml", ".json")) and not place.source.is_terraform
+        is_editable &= not place.source.rendered
         return finding._replace(at=place, edit=finding.edit if is_editable else None)
     return finding._replace(at=place)
 
