@@ -8,5 +8,5 @@ MAX_ALIAS_COST = 16_000_000
 ALIAS_VALUE_COST = 32
 URL_SECONDS = 30
 RENDER_SECONDS = 300
-# What following the expressions of one module may build: each character and each value counts 1.
+# What following the expressions of one module may build: a character counts 1, and slower steps more.
 MAX_FOLLOWED_COST = 64_000_000

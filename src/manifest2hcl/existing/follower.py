@@ -20,6 +20,8 @@ from manifest2hcl.hcl.syntax import HclError
 
 # What a function raises for arguments that Terraform would refuse, or that are not known.
 _CANNOT_TELL = (TypeError, AttributeError, LookupError, ValueError, ZeroDivisionError, HclError)
+# Following an expression, or making a member of a collection, takes far longer than copying a character.
+_STEP_COST = 200
 
 
 class TooMuch(Exception):
@@ -52,7 +54,9 @@ class Follower:
         value = written.value
         if type(value) is Expression:
             result = self._code(value.code, written, scope) if value.code else self._template(value, written, scope)
-            self.spend(len(result.value) if isinstance(result.value, str | list | dict) else 1)
+            size = len(result.value) if isinstance(result.value, str | list | dict) else 0
+            is_built = value.code and value.code.function and not isinstance(result.value, str)
+            self.spend(_STEP_COST + size * (_STEP_COST if is_built else 1))
             return result
         if not _has_expression(value):
             return written
