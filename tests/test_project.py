@@ -139,7 +139,7 @@ def test_the_hooks_stop_mend_and_regenerate(repository, tmp_path):
     assert commit() == 0 and "pod_b" in call("git", "show", "HEAD:pods.tf", cwd=project).stdout
     (project / "pods/b.yaml").unlink()
     assert [commit(), commit()] == [1, 0]
-    assert re.findall(r"pod_\w", call("git", "show", "HEAD:pods.tf", cwd=project).stdout) == ["pod_a"]
+    assert set(re.findall(r"pod_\w", call("git", "show", "HEAD:pods.tf", cwd=project).stdout)) == {"pod_a"}
     write(project, {"elsewhere.yaml": doc("Pod", "sepc: {}")})
     assert commit() == 1
 

@@ -8,7 +8,7 @@ from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest, Path, show_path
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.placeholders import is_placeholder
-from manifest2hcl.kube.suspects import Suspect, suspects
+from manifest2hcl.kube.suspects import ABSENT, Suspect, suspects
 from manifest2hcl.passes.normalise.fields import nulls, quantities, scalars, zeros
 from manifest2hcl.passes.validate import conformance
 
@@ -44,6 +44,9 @@ def mend_fields(bundle: Bundle) -> Iterator[Finding]:
                 if not (finding := check(manifest, suspect)):
                     continue
                 yield _weighed(finding, manifest, facts)
+                # A required field that is empty still goes, so the apply works wherever the server does without it.
+                if finding.rule is rules.MISSING_FIELD and suspect.value is not ABSENT:
+                    continue
                 if not isinstance(finding.edit, Set):
                     break
                 suspect = suspect._replace(value=finding.edit.value)
