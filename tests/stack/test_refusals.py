@@ -26,12 +26,13 @@ def test_the_server_agrees_with_the_tables(cluster):
     assert [text for text in ACCEPTED if is_refused(cluster, text)] == []
 
 
-def test_each_kind_has_its_own_rule_for_names(cluster):
+def test_each_kind_has_its_own_rule_for_names(empty_cluster):
+    # In the shared cluster, some of these names are taken.
     wrong = []
     for known in specimens.kinds(table.of(table.NEWEST)):
         # The names of the first two follow from their fields. The third has a rule of its own, which is not checked.
         for name in NAMES if known.kind not in ("APIService", "CustomResourceDefinition", "CSIDriver") else ():
-            is_valid, _ = specimens.dry_run(cluster, known, specimens.plain(known, name))
+            is_valid, _ = specimens.dry_run(empty_cluster, known, specimens.plain(known, name))
             if is_valid != (name_problem(known.api_version.rpartition("/")[0], known.kind, name) is None):
                 wrong.append((known.kind, name[:9], len(name)))
     assert wrong == []
