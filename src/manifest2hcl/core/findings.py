@@ -131,6 +131,10 @@ def raise_on_errors(findings: list[Finding]) -> None:
         raise Failure(*errors)
 
 
+def with_steps(opening: str, steps: Iterable[str]) -> str:
+    return opening + "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
+
+
 def all_or_none(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Raises Failure with the errors of every item that fails."""
     results, errors = [], []

@@ -1,6 +1,5 @@
 """Follow an expression for as far as it is made of literals, locals and files. This evaluates no variable."""
 
-import binascii
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -14,6 +13,7 @@ from manifest2hcl.existing.functions import FUNCTIONS, as_text
 from manifest2hcl.existing.operators import Combination, member_of
 from manifest2hcl.existing.written import Files, Guessing, Scope, Stretch, Written
 from manifest2hcl.hcl import exact_text, literals
+from manifest2hcl.hcl.calls import base64_of
 from manifest2hcl.hcl.directives import one_rendering
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.hcl.syntax import HclError
@@ -218,7 +218,7 @@ class Follower:
 
     def _filebase64(self, call: Written, path: Written) -> Written | None:
         text = self._file(call, path)
-        return text and call.here(binascii.b2a_base64(text.value.encode(), newline=False).decode())
+        return text and call.here(base64_of(text.value))
 
     def _fileset(self, call: Written, folder: Written, pattern: Written) -> Written | None:
         if not self.files or not (found := self._path(folder)) or type(pattern.value) is not str:

@@ -1,6 +1,5 @@
 """The functions of Terraform that move literal values about. Each gives None where it cannot tell the result."""
 
-import binascii
 import json
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from manifest2hcl.core.expressions import Expression, expressions_in, joined
 from manifest2hcl.existing.decoding import decode_all, decode_one
 from manifest2hcl.existing.written import Stretch, Written
+from manifest2hcl.hcl.calls import base64_of
 
 # The place of the call, and then its arguments. A wrong type or count raises an error, which means "cannot tell" too.
 Function = Callable[..., Written | None]
@@ -151,7 +151,7 @@ def _collection(written: Written) -> list[tuple[Any, Written]]:
 
 FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(("sensitive", "nonsensitive", "tolist", "tomap"), _same),
-    "base64encode": _of_values(lambda text: binascii.b2a_base64(str(as_text(text)).encode(), newline=False).decode()),
+    "base64encode": _of_values(lambda text: base64_of(str(as_text(text)))),
     "chomp": _of_values(lambda text: text.rstrip("\r\n")),
     "compact": _compact,
     "concat": _concat,

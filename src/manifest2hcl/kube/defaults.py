@@ -214,7 +214,7 @@ def _from_schema(value: Any, shape: Shape, path: Path, found: Missing) -> None:
         if field not in value and (inner.schema or {}).get("default") is not None:
             found.defaults.append(((*path, field), _schema_default(inner)))
     for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-        _from_schema(member, shape.fields.get(str(step)) or shape.member or ANY, (*path, step), found)
+        _from_schema(member, shape.inside(step), (*path, step), found)
 
 
 def _schema_default(shape: Shape) -> Any:

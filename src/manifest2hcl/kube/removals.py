@@ -5,7 +5,7 @@ from typing import Any
 from manifest2hcl.core.model import Path, dig
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.defaults import Reach, with_defaults
-from manifest2hcl.kube.shapes import ANY, Shape
+from manifest2hcl.kube.shapes import Shape
 
 # Server-side apply replaces these as a whole.
 _ATOMIC = ("selector", "nodeSelector", "podSelector", "namespaceSelector", "objectSelector", "fieldRef")
@@ -32,7 +32,7 @@ def _removal(old: Any, new: Any, shape: Shape, by_position: bool) -> Path | None
     for step, before, after in pairs:
         if after is None and _has_content(before):
             return (step,)
-        inner = shape.fields.get(str(step)) or shape.member or ANY
+        inner = shape.inside(step)
         if (below := _removal(before, after, inner, by_position)) is not None:
             return (step, *below)
     return None

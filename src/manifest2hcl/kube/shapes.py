@@ -58,6 +58,10 @@ class Shape:
         self.ordinary = None if self.constrained or merge_keys or allowed else self.python_type
         self._load_fields = load_fields
 
+    def inside(self, step: str | int) -> "Shape":
+        """The shape of a field, a member or an element."""
+        return self.fields.get(str(step)) or self.member or ANY
+
     def mark_gated(self) -> Self:
         self.gated = self.constrained = True
         self.ordinary = None

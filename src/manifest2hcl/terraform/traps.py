@@ -179,7 +179,7 @@ def _finding(rule: Rule, message: str, manifest: Manifest, edits: Sequence[tuple
 def _is_editable(manifest: Manifest) -> bool:
     """Its manifest must be written in the block, and the block must have room for another line."""
     document = manifest.document
-    if getattr(document, "is_followed", False) or document.source.name.endswith(".json"):
+    if document.is_followed or document.source.name.endswith(".json"):
         return False
     return bool(re.compile(r"[^{]*\{[ \t]*(?:\r?\n|#|//)").match(document.source.text, document.span.start))
 

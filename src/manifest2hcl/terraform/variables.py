@@ -8,7 +8,7 @@ from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.model import Manifest, Path, dig, same, show_path
 from manifest2hcl.hcl.calls import one_line
 from manifest2hcl.hcl.writer import Block, write_value
-from manifest2hcl.kube.shapes import ANY, Shape
+from manifest2hcl.kube.shapes import Shape
 from manifest2hcl.terraform.blocks import Placed
 
 _TYPES = {"integer": "number", "number": "number", "boolean": "bool"}
@@ -87,12 +87,8 @@ def note_variables(bundle: Bundle, variables: dict[str, Variable]) -> list[str]:
 def _shape_at(bundle: Bundle, manifest: Manifest, path: Path) -> Shape:
     shape = bundle.catalog.of(manifest).shape
     for step in path:
-        shape = _inside(shape, step)
+        shape = shape.inside(step)
     return shape
-
-
-def _inside(shape: Shape, step: str | int) -> Shape:
-    return shape.fields.get(str(step)) or shape.member or ANY
 
 
 def _uses(manifest: Manifest, path: Path, value: Any, replaced: Any, shape: Shape) -> Iterator[_Use]:
@@ -105,7 +101,7 @@ def _uses(manifest: Manifest, path: Path, value: Any, replaced: Any, shape: Shap
             if type(step) is Expression:
                 yield from _uses(manifest, ("metadata",), step, None, _TEXT)
             if type(member) is not str:
-                yield from _uses(manifest, (*path, step), member, dig(replaced, step), _inside(shape, step))
+                yield from _uses(manifest, (*path, step), member, dig(replaced, step), shape.inside(step))
 
 
 def _references(expression: Expression, field_type: str) -> Iterator[tuple[str, str]]:

@@ -1,14 +1,12 @@
 """The values of Secrets: stringData is folded into data, as the server would."""
 
-import binascii
 from collections.abc import Iterator
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding, Set
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.hcl.calls import call
+from manifest2hcl.hcl.calls import base64_of
 
 
 def fold_string_data(bundle: Bundle) -> Iterator[Finding]:
@@ -21,7 +19,7 @@ def fold_string_data(bundle: Bundle) -> Iterator[Finding]:
             # It applies and plans clean as it is, and base64encode would fail on a value that is null.
             yield finding._replace(harmless=True, advice="A later change to it fails to apply. Move it to data.")
         elif all(isinstance(value, str) for value in plain.values()) and isinstance(secret.get("data"), dict | None):
-            data = secret.mapping("data") | {key: encoded(value) for key, value in plain.items()}
+            data = secret.mapping("data") | {key: base64_of(value) for key, value in plain.items()}
             yield finding._replace(edit=REMOVE, also=((("data",), Set(data, after="stringData")),))
         else:
             yield finding
@@ -36,9 +34,3 @@ def note_exported_secrets(bundle: Bundle) -> Iterator[Finding]:
 def _is_computed(secret: Manifest) -> bool:
     listed = secret.document.value.get("computed_fields", [])
     return not isinstance(listed, list) or "stringData" in listed
-
-
-def encoded(text: str) -> str:
-    if type(text) is Expression:
-        return call("base64encode", text)
-    return binascii.b2a_base64(text.encode(), newline=False).decode()

@@ -8,11 +8,10 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding, Level, did_you_mean
 from manifest2hcl.core.model import Manifest, Path, dig, show_path
-from manifest2hcl.hcl.calls import one_line
+from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.kube.shapes import ANY, Shape
 from manifest2hcl.passes.normalise.fields import mend_fields
-from manifest2hcl.passes.normalise.string_data import encoded
 from manifest2hcl.settings.overrides import Assignment
 from manifest2hcl.settings.selectors import Pick, steps_into
 
@@ -67,7 +66,7 @@ def _fields(assignment: Assignment, value: Any, shape: Shape, path: Path) -> Ite
     if isinstance(step, int | Pick) or step == "*":
         steps = steps_into(value, step)
         for inner in steps:
-            member = shape.fields.get(str(inner)) or shape.member or ANY
+            member = shape.inside(inner)
             yield from _fields(assignment, value[inner], member, (*path, inner))
         if not steps:
             yield _no_element(value, step, path)
@@ -100,10 +99,7 @@ def _no_element(value: Any, step: str | int, path: Path) -> _Miss:
 def _fitted(value: Any, spelled: Any, shape: Shape) -> Any:
     """A copy, in which a number in a text field is the text that was typed."""
     if isinstance(value, dict):
-        return {
-            key: _fitted(member, spelled[key], shape.fields.get(key) or shape.member or ANY)
-            for key, member in value.items()
-        }
+        return {key: _fitted(member, spelled[key], shape.inside(key)) for key, member in value.items()}
     if isinstance(value, list):
         return [_fitted(element, twin, shape.member or ANY) for element, twin in zip(value, spelled, strict=True)]
     return spelled if shape.kind in ("string", "bytes") else value
@@ -128,7 +124,7 @@ def _in_base64(value: Any, *, is_section: bool = False) -> Any:
         return read_template(f"${{{{ for key, text in {one_line(value)} : key => base64encode(text) }}}}")
     if isinstance(value, dict):
         return {key: _in_base64(member) for key, member in value.items()}
-    return encoded(value) if isinstance(value, str) else value
+    return base64_of(value) if isinstance(value, str) else value
 
 
 def _unmatched(assignment: Assignment, bundle: Bundle) -> Iterator[Finding]:

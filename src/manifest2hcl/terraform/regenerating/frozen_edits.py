@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.model import dig, show_path
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.kube.immutable import CUSTOM_COST, FROZEN, frozen_changes
@@ -63,7 +63,6 @@ def _check_stored_version(crd: Resource, old: OldResource) -> Iterator[Finding]:
         f"kubectl patch crd {name} --subresource=status --type=merge -p {patch}",
         "convert this input again",
     ]
-    advice = "Migrate the stored objects first, since replacing the CRD would delete them all:"
-    advice += "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
+    advice = with_steps("Migrate the stored objects first, since replacing the CRD would delete them all:", steps)
     message = f"it drops {dropped[0]}, in which objects are stored, so the server will refuse it"
     yield Finding(rules.UNSAFE_REGENERATION, message, crd.manifest, ("spec", "versions"), advice=advice)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.model import Manifest, show_path
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.resources import Move, OldResource, Resource
@@ -78,7 +78,7 @@ def refusal(old: OldResource, manifest: Manifest, problem: str, new: Resource | 
         steps.append("terraform apply, which takes the live object over")
     elif new and (target := new.type.import_target(new)):
         steps.append(f"terraform import {new.address} {shlex.quote(str(target.get('id', 'ID')))}")
-    advice = "To keep the object:" + "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
+    advice = with_steps("To keep the object:", steps)
     if new and new.type is TYPED and old.type is MANIFEST and manifest.group_kind == "Secret":
         advice += "\nOr keep the old resource type with --secrets manifest."
     return Finding(rules.UNSAFE_REGENERATION, f"{old.address} {problem}", manifest, advice=advice)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.regenerating import pairing
 from manifest2hcl.terraform.regenerating.handover import refusal
@@ -88,6 +88,6 @@ def _from_outside(held: OldResource, resource: Resource, folder: Folder) -> Find
         "terraform show -json > state.json",
         "convert again with that state, and delete the old block",
     ]
-    advice = "To take it over:" + "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
+    advice = with_steps("To take it over:", steps)
     message = f"it is held by {held.address}, outside this module, from where a moved block here cannot fetch it"
     return Finding(rules.UNSAFE_REGENERATION, message, resource.manifest, advice=advice)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from manifest2hcl.core.model import Path
+from manifest2hcl.kube.names import is_subdomain
 
 
 class Misfit(Exception):
@@ -13,12 +14,6 @@ class Misfit(Exception):
     def __init__(self, problem: str, *path: str | int) -> None:
         self.problem = problem
         self.path: Path = path
-
-
-def _is_subdomain(name: Any) -> bool:
-    return len(name) <= 253 and bool(
-        re.fullmatch(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*", name)
-    )
 
 
 def _is_address(text: Any) -> bool:
@@ -41,7 +36,7 @@ ACCEPTS: dict[str, Callable[[Any], bool]] = {
     "Container.restartPolicy": _one_of("Always"),
     "ContainerPort.protocol": _one_of("TCP", "UDP"),
     "EmptyDirVolumeSource.medium": _one_of("", "Memory", "HugePages", "HugePages-2Mi", "HugePages-1Gi"),
-    "PodDNSConfig.searches": _is_subdomain,
+    "PodDNSConfig.searches": is_subdomain,
     "PodFailurePolicyOnExitCodesRequirement.values": _is_not(0),
     "ResourceQuotaSpec.scopes": _QUOTA_SCOPE,
     "ScopedResourceSelectorRequirement.scopeName": _QUOTA_SCOPE,
@@ -143,7 +138,7 @@ LOST_IF_EMPTY = frozenset(
 
 def is_valid_name(api_version: str, name: Any) -> bool:
     """Outside RBAC, the provider asks more of a name than some kinds do."""
-    return type(name) is not str or api_version.startswith("rbac.") or _is_subdomain(name)
+    return type(name) is not str or api_version.startswith("rbac.") or is_subdomain(name)
 
 
 def is_in_set_order(elements: list[Any], field: str) -> bool:

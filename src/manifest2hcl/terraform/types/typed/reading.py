@@ -3,13 +3,12 @@
 `values` has the form of a resource's values in a state: each nested block is in a list, under its type.
 """
 
-import binascii
 import re
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.model import dig, same
-from manifest2hcl.hcl.calls import call
+from manifest2hcl.hcl.calls import base64_of, call
 from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
 from manifest2hcl.terraform.types.typed.misfits import NOTHING_IF_EMPTY, ZERO_IS_UNSET
@@ -130,7 +129,7 @@ def _value(argument: Argument, value: Any) -> Any:
     if argument.form == "o" and re.fullmatch(r"[0-7]{1,6}", str(value)):
         return int(str(value), 8)
     if argument.form == "x" and type(value) is str:
-        return binascii.b2a_base64(value.encode(), newline=False).decode()
+        return base64_of(value)
     if argument.form == "b" and value in ("true", "false"):
         return value == "true"
     if argument.form == "m" and type(value) is dict:

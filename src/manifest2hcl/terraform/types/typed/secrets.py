@@ -9,7 +9,7 @@ from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest, Path, dig, show_path
 from manifest2hcl.core.text import is_visible
-from manifest2hcl.hcl.calls import call, one_line
+from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.terraform.resources import Resource
 
@@ -69,10 +69,7 @@ def read(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _encoded(value: Any) -> str:
-    if type(value) is Expression:
-        return call("base64encode", value)
-    text = value if type(value) is str else one_line(value)
-    return binascii.b2a_base64(text.encode(), newline=False).decode()
+    return base64_of(value if isinstance(value, str) else one_line(value))
 
 
 def _inexpressible(secret: Manifest) -> Path | None:
