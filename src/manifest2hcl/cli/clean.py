@@ -1,45 +1,19 @@
 from typing import Any
 
-import click
-
 from manifest2hcl import cli, linting
-from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.lint_inputs import gather
 from manifest2hcl.commands.settings_file import Config, find_config
 from manifest2hcl.core import parallel
-from manifest2hcl.sources.find import is_url
 from manifest2hcl.sources.load import decode, encode_like
 from manifest2hcl.sources.module_files import ModuleFiles
 from manifest2hcl.sources.write import Change, changed_meanwhile, existing_bytes, obstacle
 
 
-@click.command(
-    "clean",
-    short_help="Mend manifests and .tf files in place.",
-    params=[
-        *options.checking(),
-        options.switch("--all", "everything", help="Make YAML and JSON ready for yamldecode and the provider."),
-        *options.dry_runs(),
-        *options.messages(),
-    ],
-)
 @with_console
 def command(
     console: Console, config: str | None, isolated: bool, everything: bool, check: bool, diff: bool, **request: Any
 ) -> int:
-    """Mend files in place, keeping their comments and layout.
-
-    YAML and JSON lose only what the server manages, unless --all is given. In .tf and .tofu files, everything
-    fixable is mended. Exits 1 if it changed a file.
-
-    \b
-    Examples:
-      manifest2hcl clean exported/
-      manifest2hcl clean --diff crds.tf
-    """
-    if any(path == "-" or is_url(path) for path in request["paths"]):
-        raise click.UsageError("clean edits files. For a pipe or a URL, use: manifest2hcl convert --to yaml")
     found = None if isolated else find_config(config)
     changes, has_problems = _plan(console, request, found, everything, writes=not (check or diff))
     differs = console.carry_out(changes, check=check, diff=diff, announce=True)

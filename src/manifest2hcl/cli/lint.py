@@ -2,10 +2,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-import click
-
 from manifest2hcl import cli, linting
-from manifest2hcl.cli import options
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.lint_inputs import gather
 from manifest2hcl.commands.settings_file import find_config
@@ -15,31 +12,11 @@ from manifest2hcl.core.model import dig
 from manifest2hcl.report.text import lint_report, unchecked_summary
 from manifest2hcl.sources.module_files import ModuleFiles
 
-_FORMATS = ("text", "json", "github", "gitlab", "junit", "sarif")
 
-
-@click.command(
-    "lint",
-    short_help="Report what would fail, drift or surprise.",
-    params=[*options.checking(), options.stdin_name(), options.color()],
-)
-@click.option("--var", "vars", multiple=True, metavar="NAME", help="Treat ${NAME} as unknown. Repeatable.")
-@click.option("--generated", is_flag=True, help="Also read the Terraform files that manifest2hcl generated.")
-@click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
-@click.option("--output-format", type=click.Choice(_FORMATS), default="text", help="The report's form.")
 @with_console
 def command(
     console: Console, config: str | None, isolated: bool, strict: bool, output_format: str, **request: Any
 ) -> int:
-    """Check manifests, the Kubernetes resources in Terraform files, and plans. Needs no cluster.
-
-    Turn a rule off for one line with the comment `# manifest2hcl: ignore[RULE]`.
-
-    \b
-    Examples:
-      manifest2hcl lint .
-      manifest2hcl lint --strict --output-format github manifests/
-    """
     found = None if isolated else find_config(config)
     with console.progress("Checking"):
         sources, crds, settings, roles, problems = gather(request, found, console.read_stdin)

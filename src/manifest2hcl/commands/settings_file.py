@@ -9,11 +9,11 @@ from manifest2hcl.core.findings import Failure, Finding, Level, Place
 from manifest2hcl.core.model import Path, dig
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.settings.model import Settings, settings_from
+from manifest2hcl.settings.options import FILE_NAME
 from manifest2hcl.settings.renders import Renders, renders_from
 from manifest2hcl.sources.find import is_url
 from manifest2hcl.sources.load import load
 
-FILE_NAME = "manifest2hcl.yaml"
 _ADVICE = "docs/settings.md and manifest2hcl.schema.json describe each key."
 
 

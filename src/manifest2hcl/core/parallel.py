@@ -2,7 +2,7 @@
 
 import marshal
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -11,8 +11,8 @@ Result = TypeVar("Result")
 # Characters of input below which a fork costs more than it saves.
 WORTH_A_PROCESS = 150_000
 _MOST_PROCESSES = 4
-# Results cross in batches, so that they are never all held twice.
-_BATCH = 256
+# Enough for the processes to finish together, and few enough for one byte to name each.
+_BATCHES = 128
 
 
 def available_processes() -> int:
@@ -22,41 +22,76 @@ def available_processes() -> int:
     return min(cores, _MOST_PROCESSES)
 
 
-def spread(work: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[int], processes: int) -> list[Result]:
+def spread(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    sizes: Sequence[int],
+    processes: int,
+    meanwhile: Callable[[], object] | None = None,
+) -> list[Result]:
     """`[work(item) for item in items]`. Results must be plain data, which marshal can carry.
 
+    `meanwhile` is something that this process would do later anyway. It is called only if others can start the work.
     multiprocessing would take longer to import and start than most conversions take.
     """
-    own, *others = _shares(sizes, max(1, min(processes, len(items), sum(sizes) // WORTH_A_PROCESS)))
+    worthwhile = min(len(items), sum(sizes) // WORTH_A_PROCESS)
+    helpers = min(processes - 1, max(worthwhile - 1, 1 if meanwhile and items else 0))
+    if helpers < 1:
+        return [work(item) for item in items]
+    queue = _Queue(_batches(sizes))
 
-    def do(share: list[int]) -> dict[int, Result]:
-        return {index: work(items[index]) for index in share}
+    def finished_batches() -> Iterator[dict[int, Result]]:
+        for batch in queue:
+            yield {index: work(items[index]) for index in batch}
 
-    children = [(share, _Child(do, share)) for share in others]
+    children = [_Child(finished_batches) for _ in range(helpers)]
+    results: dict[int, Result] = {}
     try:
-        results = do(own)
-        for share, child in children:
-            # If a child failed, doing its share here gives the result, or the same error with its traceback.
-            results |= child.result() or do(share)
+        if meanwhile:
+            meanwhile()
+        for source in [finished_batches(), *(child.finished_batches() for child in children)]:
+            for finished in source:
+                results |= finished
     finally:
-        for _, child in children:
+        queue.close()
+        for child in children:
             child.close()
-    return [results[index] for index in range(len(items))]
+    # If a child failed, doing its share here gives the result, or the same error with its traceback.
+    return [results[index] if index in results else work(item) for index, item in enumerate(items)]
 
 
-def _shares(sizes: Sequence[int], count: int) -> list[list[int]]:
-    """Indexes, dealt out evenly by size. The first share holds the largest item."""
-    shares: list[list[int]] = [[] for _ in range(count)]
-    loads = [0] * count
-    for index in sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True):
-        lightest = loads.index(min(loads))
-        shares[lightest].append(index)
-        loads[lightest] += sizes[index]
-    return shares
+def _batches(sizes: Sequence[int]) -> list[range]:
+    """Runs of neighbours, which lie together in memory. The largest come first, so that none is left for last."""
+    least = sum(sizes) // _BATCHES + 1
+    loads: dict[range, int] = {}
+    start = load = 0
+    for end, size in enumerate(sizes, 1):
+        load += size
+        if load >= least or end == len(sizes):
+            loads[range(start, end)] = load
+            start, load = end, 0
+    return sorted(loads, key=loads.__getitem__, reverse=True)
+
+
+class _Queue:
+    """Gives each batch to the first process that asks. A pipe holds their numbers, and a byte is read only once."""
+
+    def __init__(self, batches: list[range]) -> None:
+        self.batches = batches
+        self.numbers, writer = os.pipe()
+        os.write(writer, bytes(range(len(batches))))
+        os.close(writer)
+
+    def __iter__(self) -> Iterator[range]:
+        while number := os.read(self.numbers, 1):
+            yield self.batches[number[0]]
+
+    def close(self) -> None:
+        os.close(self.numbers)
 
 
 class _Child:
-    def __init__(self, work: Callable[[list[int]], Any], share: list[int]) -> None:
+    def __init__(self, finished_batches: Callable[[], Iterator[Any]]) -> None:
         reader, writer = os.pipe()
         try:
             self.pid: int | None = os.fork()
@@ -65,23 +100,22 @@ class _Child:
         if self.pid == 0:
             try:
                 os.close(reader)
-                batches = [marshal.dumps(work(share[start : start + _BATCH])) for start in range(0, len(share), _BATCH)]
+                # The pipe would fill up, since the parent reads only when the queue is empty.
+                packed = [marshal.dumps(finished) for finished in finished_batches()]
                 with open(writer, "wb") as pipe:
-                    for batch in [*batches, None]:
+                    for batch in [*packed, None]:
                         marshal.dump(batch, pipe)
             finally:
                 os._exit(0)
         os.close(writer)
         self.pipe = open(reader, "rb")  # noqa: SIM115
 
-    def result(self) -> Any:
-        results: dict[int, Any] = {}
+    def finished_batches(self) -> Iterator[Any]:
         try:
             while batch := marshal.load(self.pipe):
-                results |= marshal.loads(batch)
+                yield marshal.loads(batch)
         except EOFError:
-            return None
-        return results
+            return
 
     def close(self) -> None:
         self.pipe.close()

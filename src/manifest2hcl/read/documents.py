@@ -11,13 +11,13 @@ from manifest2hcl.read.parsed import Parsed, Reading, Remark, Unreadable, remark
 from manifest2hcl.read.yaml_values import read_yaml
 
 _STARTS_AS_JSON = re.compile(r"\s*[{\[]")
-_MOST_PIECES = 16
+_MOST_PIECES = 32
 # Syntax, documents, and what stopped the reading.
 _Outcome = tuple[str, list[Parsed], Remark | None]
 
 
 def read_documents(sources: Sequence[Source], processes: int = 1) -> list[Reading]:
-    cuts = [_pieces(source.text) if processes > 1 else [range(len(source.text))] for source in sources]
+    cuts = _cuts(sources, processes)
     jobs = [(source, span, len(spans)) for source, spans in zip(sources, cuts, strict=True) for span in spans]
     outcomes = iter(parallel.spread(lambda job: _parse(*job), jobs, [len(job[1]) for job in jobs], processes))
     readings = []
@@ -58,6 +58,13 @@ def read_fingerprints(source: Source, processes: int = 1) -> list[bytes]:
     spans = _pieces(source.text)
     pieces = parallel.spread(of_piece, spans, [len(span) for span in spans], processes)
     return [one for piece in pieces for one in piece] if all(pieces) else of_piece(range(len(source.text)))
+
+
+def _cuts(sources: Sequence[Source], processes: int) -> list[list[range]]:
+    """Looking for cuts takes time, and is of no use in a source that is a small part of the whole."""
+    total = sum(len(source.text) for source in sources)
+    small = total // (2 * processes) if processes > 1 else total
+    return [_pieces(source.text) if len(source.text) > small else [range(len(source.text))] for source in sources]
 
 
 def _pieces(text: str) -> list[range]:

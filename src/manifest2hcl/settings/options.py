@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.kube.table import VERSIONS
 
+FILE_NAME = "manifest2hcl.yaml"
 # How a value is given. PATH and PATHS are TEXT and LIST that name files. ENTRIES is a mapping, or KEY=VALUE for each
 # use of the flag. RANKING is some of the choices in order, as a list or with commas between them.
 FLAG, TEXT, LIST, PATH, PATHS, ENTRIES, RANKING = "flag", "text", "list", "path", "paths", "entries", "ranking"

@@ -35,7 +35,7 @@ def make_variables_live(bundle: Bundle) -> Iterator[Finding]:
 
 def warn_of_literal_terraform(bundle: Bundle) -> Iterator[Finding]:
     sources = {manifest.document.source for manifest in bundle if not manifest.in_terraform}
-    suspects = {source for source in sources if "${" in source.text and re.search(_TERRAFORM, source.text)}
+    suspects = {source for source in sources if re.search(_TERRAFORM, source.text)}
     for manifest in bundle if suspects else ():
         for path, text in strings_in(manifest.body) if manifest.document.source in suspects else ():
             if re.search(_TERRAFORM, text):

@@ -1,0 +1,58 @@
+"""The arguments and the help of each command, declared with click. A callback only checks them and hands them on."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from manifest2hcl import cli
+from manifest2hcl.cli.usage.options import version_option
+
+_COMMANDS = ("convert", "lint", "clean", "sync", "rules")
+_COMPLETION = "_MANIFEST2HCL_COMPLETE"
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@version_option
+def group() -> None:
+    """Turn Kubernetes manifests into Terraform that applies the first time and plans clean.
+
+    \b
+    Example:
+      manifest2hcl convert crds/ -o crds.tf
+
+    Exit codes: 0 fine; 1 lint errors, a stale output or rewritten files; 2 the job could not be done.
+    """
+
+
+def parse(arguments: list[str]) -> tuple[str, dict[str, Any]] | int:
+    """The command and its options. After help, the version or a usage error, which are printed here, an exit code.
+
+    Unlike `group.main`, it lets Ctrl-C and a closed pipe reach the caller without a word.
+    """
+    try:
+        if instruction := os.environ.get(_COMPLETION):
+            from click.shell_completion import shell_complete
+
+            return shell_complete(group, {}, "manifest2hcl", _COMPLETION, instruction)
+        with group.make_context("manifest2hcl", arguments) as context:
+            options = group.invoke(context)
+            return str(context.invoked_subcommand), options
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+        return cli.FAILED
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
