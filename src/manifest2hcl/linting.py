@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, Place
-from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Source
+from manifest2hcl.core.model import HEADER_KEYS, Document, Files, Manifest, Source
 from manifest2hcl.doubts import Doubts, Role
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.pipeline import read_crds, run_passes
@@ -15,9 +15,6 @@ from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.suppression import is_silenced
-
-if TYPE_CHECKING:
-    from manifest2hcl.existing.written import Files
 
 UNPARSED = (rules.INVALID_SYNTAX, rules.OVER_LIMIT)
 # After these, a file has not been understood in full.
@@ -50,7 +47,7 @@ def lint(
     settings: Settings,
     processes: int = 1,
     roles: Mapping[Source, Role] = {},
-    files: "Files | None" = None,
+    files: Files | None = None,
 ) -> Report:
     from manifest2hcl.terraform.checks import check_resources
 
@@ -93,7 +90,7 @@ def clean(
     everything: bool,
     processes: int = 1,
     roles: Mapping[Source, Role] = {},
-    files: "Files | None" = None,
+    files: Files | None = None,
 ) -> Cleaned:
     from manifest2hcl.edit.rewrite import rewrite
     from manifest2hcl.edit.splices import CannotEdit
@@ -146,7 +143,7 @@ def clean(
     return Cleaned(texts, [fix for fix in fixes if fix.message and fix.source in texts], problems)
 
 
-def _decoded_files(sources: Sequence[Source], files: "Files | None") -> set[Source]:
+def _decoded_files(sources: Sequence[Source], files: Files | None) -> set[Source]:
     terraform = [source for source in sources if source.is_terraform and "decode" in source.text]
     if not files or not terraform:
         return set()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place, all_or_none, raise_on_errors
-from manifest2hcl.core.model import Manifest, Path, Source
+from manifest2hcl.core.model import Files, Manifest, Path, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.passes import passes_for
@@ -17,7 +17,6 @@ from manifest2hcl.suppression import is_silenced
 
 # `lint` and `clean` need only the passes, so the writers are imported where they are used.
 if TYPE_CHECKING:
-    from manifest2hcl.existing.written import Files
     from manifest2hcl.terraform.folder import Folder
     from manifest2hcl.terraform.regenerating.previous import OldFile
     from manifest2hcl.terraform.resources import OldResource
@@ -34,7 +33,7 @@ class Inputs(NamedTuple):
     # `manifests` with a second rendering of each chart, if that differs from the first.
     rendered_again: Sequence[Source] = ()
     # For the paths in Terraform files.
-    files: "Files | None" = None
+    files: Files | None = None
     state: Source | None = None
 
 
@@ -43,7 +42,7 @@ class Destination(NamedTuple):
     # The first lines of the file that an object goes to.
     banner_of: Callable[[Manifest], str] = lambda _: headers.banner()
     # The Terraform files that the output replaces.
-    previous: "Sequence[OldFile]" = ()
+    previous: Sequence["OldFile"] = ()
 
 
 class Conversion(NamedTuple):

@@ -5,7 +5,7 @@ import sys
 from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 Path = tuple[str | int, ...]
 TERRAFORM_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
@@ -41,6 +41,18 @@ class Source:
         starts = array("l", [0])
         starts.extend(found.end() for found in re.finditer(r"\n|\r(?!\n)" if "\r" in self.text else "\n", self.text))
         return starts
+
+
+class Files(Protocol):
+    """The disk, as far as a module refers to it."""
+
+    def read(self, path: str) -> Source | None: ...
+
+    def exists(self, path: str) -> bool: ...
+
+    def matching(self, folder: str, pattern: str) -> list[str]: ...
+
+    def terraform_in(self, folder: str) -> Sequence[Source]: ...
 
 
 class Node:

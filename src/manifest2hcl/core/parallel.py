@@ -103,8 +103,8 @@ class _Child:
                 # The pipe would fill up, since the parent reads only when the queue is empty.
                 packed = [marshal.dumps(finished) for finished in finished_batches()]
                 with open(writer, "wb") as pipe:
-                    for batch in [*packed, None]:
-                        marshal.dump(batch, pipe)
+                    marshal.dump([len(batch) for batch in packed], pipe)
+                    pipe.writelines(packed)
             finally:
                 os._exit(0)
         os.close(writer)
@@ -112,8 +112,11 @@ class _Child:
 
     def finished_batches(self) -> Iterator[Any]:
         try:
-            while batch := marshal.load(self.pipe):
-                yield marshal.loads(batch)
+            lengths = marshal.load(self.pipe)
+            # One buffer serves all, since fresh memory costs more than the copying does.
+            buffer = memoryview(bytearray(max(lengths, default=0)))
+            for length in lengths:
+                yield marshal.loads(buffer[: self.pipe.readinto(buffer[:length])])
         except EOFError:
             return
 

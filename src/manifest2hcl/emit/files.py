@@ -70,8 +70,8 @@ class Emitter(NamedTuple):
     def _grouped(self, items: Sequence[Any], write: Callable[[Any], bytes]) -> dict[str, list[tuple[Any, bytes]]]:
         """Each item starts with an object and what to write for it."""
         sharers = Counter(item[0].document for item in items)
-        # Writing takes about a third of the time that reading the same text did.
-        sizes = [len(item[0].document.span) // sharers[item[0].document] // 3 for item in items]
+        # Writing takes about a quarter of the time that reading the same text did.
+        sizes = [len(item[0].document.span) // sharers[item[0].document] // 4 for item in items]
         texts = parallel.spread(lambda item: write(item[1]), items, sizes, self.processes)
         groups: dict[str, list[tuple[Any, bytes]]] = {}
         for item, text in zip(items, texts, strict=True):

@@ -8,10 +8,11 @@ from typing import Any
 from manifest2hcl.core import limits, rules
 from manifest2hcl.core.expressions import Code, Expression, joined
 from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.model import Files
 from manifest2hcl.existing.decoding import Undecodable, decode_all
 from manifest2hcl.existing.functions import FUNCTIONS, as_text
 from manifest2hcl.existing.operators import Combination, member_of
-from manifest2hcl.existing.written import Files, Guessing, Scope, Stretch, Written
+from manifest2hcl.existing.written import Guessing, Scope, Stretch, Written
 from manifest2hcl.hcl import exact_text, literals
 from manifest2hcl.hcl.calls import base64_of
 from manifest2hcl.hcl.directives import one_rendering

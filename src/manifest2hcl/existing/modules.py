@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Document, Manifest, Path, Source, dig, show_path
+from manifest2hcl.core.model import Document, Files, Manifest, Path, Source, dig, show_path
 from manifest2hcl.existing.decoding import Undecodable, decode_one
 from manifest2hcl.existing.follower import Follower, TooMuch
-from manifest2hcl.existing.written import Files, FollowedDocument, Guessing, Scope, Written
+from manifest2hcl.existing.written import FollowedDocument, Guessing, Scope, Written
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.read.terraform import read_terraform_blocks
 from manifest2hcl.terraform.types import MANIFEST, type_named

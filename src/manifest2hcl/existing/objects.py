@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Document, Source
+from manifest2hcl.core.model import Document, Files, Source
 from manifest2hcl.existing.modules import Held, Module, Unfollowed
 from manifest2hcl.existing.plain import make_plain
 from manifest2hcl.existing.shown import Shown
-from manifest2hcl.existing.written import Files, FollowedDocument
+from manifest2hcl.existing.written import FollowedDocument
 from manifest2hcl.kube.catalog import Catalog
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Document, Node, Path, Source
@@ -18,18 +18,6 @@ class Guessing(IntEnum):
     HOLDS = 1
     # Also, a conditional takes the branch that has something in it.
     BRANCHES = 2
-
-
-class Files(Protocol):
-    """The disk, as far as a module refers to it."""
-
-    def read(self, path: str) -> Source | None: ...
-
-    def exists(self, path: str) -> bool: ...
-
-    def matching(self, folder: str, pattern: str) -> list[str]: ...
-
-    def terraform_in(self, folder: str) -> Sequence[Source]: ...
 
 
 class Stretch(NamedTuple):

@@ -15,7 +15,7 @@ _START_OF_TEXT_LINE = r"\n(?=[ \t]*[^ \t\n])"
 
 
 # CRDs embed the same types again and again, so most of their text repeats.
-@lru_cache(maxsize=4096, typed=True)
+@lru_cache(maxsize=4096)
 def literal(text: str, indent: str) -> str:
     """The most readable form that is exact, for a value on a line indented by `indent`."""
     return ("\n" in text and _heredoc(text, indent)) or quoted(text)
@@ -27,7 +27,7 @@ def quoted(text: str) -> str:
     return f'"{_inert(_escaped(text))}"'
 
 
-@lru_cache(maxsize=8192, typed=True)
+@lru_cache(maxsize=8192)
 def key(name: str) -> str:
     if type(name) is Expression:
         return f"({name.code})" if name.code else quoted(name)

@@ -97,7 +97,7 @@ def struct_of(body: dict[str, Any]) -> Struct | None:
 
 @cache
 def _table() -> Any:
-    with open(os.path.join(os.path.dirname(__file__), "defaults.json"), encoding="ascii") as file:
+    with open(os.path.join(os.path.dirname(__file__), "defaults.json"), encoding="utf-8") as file:
         return json.load(file)
 
 

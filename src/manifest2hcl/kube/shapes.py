@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from manifest2hcl.kube.formats import allowed_by
+from manifest2hcl.kube.quantity import canonical
 
 _PYTHON_TYPES: dict[str, type] = {
     "struct": dict,
@@ -47,16 +48,23 @@ class Shape:
         self.schema = schema
         self.constrained = bool(schema and not _CONSTRAINTS.isdisjoint(schema))
         self.python_type = _PYTHON_TYPES.get(kind)
-        # The rules of built-in kinds: a scalar's values, the fields that a struct must have, and those that it has
-        # only after some version.
+        # The values that a scalar of a built-in kind may have.
         self.allowed = allowed_by(allowed) if allowed else None
-        self.required: frozenset[str] = frozenset()
-        self.later_fields: Mapping[str, str] = {}
         # A cluster drops the field unless its feature is turned on.
         self.gated = False
         # A non-empty value of this type needs no second look.
         self.ordinary = None if self.constrained or merge_keys or allowed else self.python_type
         self._load_fields = load_fields
+
+    def is_plainly_fine(self, value: Any) -> bool:
+        """For a scalar that is not `ordinary`. Most are fine, and this is quicker than the checks that say why not."""
+        kind = type(value)
+        if self.constrained or not value or not (kind is int or (kind is str and value.isascii())):
+            return False
+        if self.kind.endswith("quantity"):
+            return kind is str and canonical(value, milli=self.kind == "milliquantity") == value
+        has_right_type = kind is self.python_type or self.kind == "int-or-string"
+        return has_right_type and (not self.allowed or bool(self.allowed.accepts(value)))
 
     def inside(self, step: str | int) -> "Shape":
         """The shape of a field, a member or an element."""
@@ -70,6 +78,16 @@ class Shape:
     @cached_property
     def fields(self) -> dict[str, "Shape"]:
         return self._load_fields()
+
+    @cached_property
+    def required(self) -> frozenset[str]:
+        """The fields that a built-in struct must have."""
+        return frozenset()
+
+    @cached_property
+    def later_fields(self) -> Mapping[str, str]:
+        """The fields that a built-in struct has only after some version."""
+        return {}
 
 
 ANY = Shape("any")

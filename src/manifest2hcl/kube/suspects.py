@@ -43,7 +43,7 @@ def _visit(container: Any, parent: Shape, trail: _Trail, found: list[Suspect]) -
                 if kind is dict or kind is list:
                     _visit(value, shape, (trail, step), found)
                 continue
-        if shape.allowed and kind is shape.python_type and value and shape.allowed.accepts(value) and not shape.gated:
+        if shape.is_plainly_fine(value):
             continue
         if type(step) is Expression and shape is _UNKNOWN:
             continue

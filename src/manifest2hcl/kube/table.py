@@ -11,7 +11,7 @@ newer one. Its lines are of the same two sorts, and replace a kind or some field
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Table:
         self.version = version
         self._parts = parts
         self._sections = [part.split("\n\n") for part in parts]
-        self._is_lenient = is_lenient
+        self.is_lenient = is_lenient
         self._shapes: dict[str, Shape] = {}
 
     @cached_property
@@ -73,7 +73,7 @@ class Table:
     def _new_shape(self, spelling: str) -> Shape:
         if spelling.startswith("~"):
             shape = self._new_shape(spelling[1:])
-            return shape if shape is ANY or self._is_lenient else shape.mark_gated()
+            return shape if shape is ANY or self.is_lenient else shape.mark_gated()
         if spelling.startswith("{}"):
             return Shape("map", member=self.shape(spelling[2:]))
         if spelling.startswith("["):
@@ -84,23 +84,12 @@ class Table:
             return Shape("any", member=self.shape(spelling[4:]))
         kind, _, allowed = spelling.partition("=")
         if "." in kind:
-            return self._struct(kind)
+            return _Struct(self, kind)
         if kind == "any":
             return ANY
-        return Shape(kind.rstrip("?"), drops_zero=kind.endswith("?"), allowed="" if self._is_lenient else allowed)
+        return Shape(kind.rstrip("?"), drops_zero=kind.endswith("?"), allowed="" if self.is_lenient else allowed)
 
-    def _struct(self, name: str) -> Shape:
-        entries = self._entries(name)
-        types = {key: entry.partition(":")[2] for key, entry in entries.items() if entry[0] != "-"}
-        shape = Shape("struct", name=name, load_fields=lambda: {key: self.shape(types[key]) for key in types})
-        if self._is_lenient:
-            shape.member = ANY
-        else:
-            shape.required = frozenset(key for key, entry in entries.items() if entry[0] == "!")
-            shape.later_fields = dict.fromkeys(entries.keys() - types.keys(), self.version)
-        return shape
-
-    def _entries(self, struct: str) -> dict[str, str]:
+    def entries(self, struct: str) -> dict[str, str]:
         entries = {}
         for _, lines in self._sections:
             start = 0 if lines.startswith(f"{struct} ") else lines.find(f"\n{struct} ")
@@ -108,6 +97,34 @@ class Table:
                 for entry in lines[start : lines.index("\n", start + 1)].split()[1:]:
                     entries[entry.partition(":")[0].lstrip("!-")] = entry
         return entries
+
+
+class _Struct(Shape):
+    """Its line is read only if an object has such a struct."""
+
+    def __init__(self, table: Table, name: str) -> None:
+        super().__init__("struct", name=name, member=ANY if table.is_lenient else None)
+        self._table = table
+
+    @cached_property
+    def fields(self) -> dict[str, Shape]:
+        types = {key: entry.partition(":")[2] for key, entry in self._entries.items() if entry[0] != "-"}
+        return {key: self._table.shape(spelling) for key, spelling in types.items()}
+
+    @cached_property
+    def required(self) -> frozenset[str]:
+        return frozenset(self._marked("!"))
+
+    @cached_property
+    def later_fields(self) -> Mapping[str, str]:
+        return dict.fromkeys(self._marked("-"), self._table.version)
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        return self._table.entries(self.name)
+
+    def _marked(self, mark: str) -> list[str]:
+        return [] if self._table.is_lenient else [key for key, entry in self._entries.items() if entry[0] == mark]
 
 
 @cache
@@ -124,7 +141,7 @@ def kinds() -> dict[tuple[str, str], dict[str, Kind]]:
 
 
 def _read(name: str) -> str:
-    with open(os.path.join(os.path.dirname(__file__), name), encoding="ascii") as file:
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
         return file.read()
 
 

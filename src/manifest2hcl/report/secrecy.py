@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Node, Path, Source, show_path
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
 from manifest2hcl.read.documents import read_documents
@@ -31,6 +31,24 @@ def discreet_message(finding: Finding) -> str:
     if secret is None or len(finding.path) < len(secret) + 2 or finding.path[len(secret)] == "metadata":
         return finding.message
     return finding.message.replace(show_path(finding.path), f"a member of {show_path(finding.path[: len(secret) + 1])}")
+
+
+def is_on_secret_line(finding: Finding, place: Place) -> bool:
+    source, offset = place.source, place.offset or 0
+    document = finding.manifest.document if finding.manifest else None
+    # Finding the Secrets takes another parse. YAML documents share no line, so the others need none.
+    if document and document.syntax == "yaml" and document.source is source and offset in document.span:
+        start, source = _alone(document)
+        offset -= start
+    return bool(secret_lines(source)[source.line_and_column(offset)[0]])
+
+
+@lru_cache(maxsize=1)
+def _alone(document: Document) -> tuple[int, Source]:
+    """Its lines as a source of their own, and the offset at which they start."""
+    source, span = document.source, document.span
+    start = span.start - source.line_and_column(span.start)[1] + 1
+    return start, Source(source.name, source.text[start : span.stop])
 
 
 @lru_cache(maxsize=1)

@@ -108,10 +108,10 @@ def _help(finding: Finding, lead: str, paint: Paint) -> str:
 
 
 def _excerpt(finding: Finding, gutter: str, paint: Paint) -> Iterator[str]:
-    from manifest2hcl.report.secrecy import secret_lines
+    from manifest2hcl.report.secrecy import is_on_secret_line
 
     place, (_, number, column) = finding.place, position(finding)
-    if not place or not number or secret_lines(place.source)[number]:
+    if not place or not number or is_on_secret_line(finding, place):
         return
     # Cut from the text and not from the line, which may be megabytes long.
     line_start = (place.offset or 0) - column + 1

@@ -69,7 +69,7 @@ class BlockType:
 
 @cache
 def _sections() -> list[str]:
-    with open(os.path.join(os.path.dirname(__file__), "mapping.txt"), encoding="ascii") as file:
+    with open(os.path.join(os.path.dirname(__file__), "mapping.txt"), encoding="utf-8") as file:
         return file.read().split("\n\n")
 
 
