@@ -109,11 +109,13 @@ def _assemble(source: Source, pieces: list[tuple[int, _Outcome]]) -> Reading:
 
 
 def _outline(document: Document) -> Node:
-    from manifest2hcl.read.json_values import outline_json
+    if document.syntax == "json":
+        from manifest2hcl.read.json_values import outline_json
+
+        return outline_json(document.source.text, document.span)
     from manifest2hcl.read.yaml_outline import outline_yaml
 
-    text, span = document.source.text, document.span
-    return outline_json(text, span) if document.syntax == "json" else outline_yaml(text, span)
+    return outline_yaml(document.source.text, document.span)
 
 
 def _template_error(source: Source, error: Remark) -> Finding | None:
