@@ -1,13 +1,16 @@
 """YAML, JSON and headers as text. tests/stack/test_languages.py has kubectl and Terraform read such text."""
 
 import json
+import re
 
 import pytest
 
-from manifest2hcl import api
+from manifest2hcl import api, pipeline
+from manifest2hcl.core.model import Source
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import inline, write_yaml
+from manifest2hcl.settings.model import Settings
 from tests.support import doc
 
 
@@ -107,3 +110,15 @@ def test_the_header_asks_for_the_newest_version_that_any_block_needs():
     providers = [("hashicorp/kubernetes", "2.38"), ("alekc/kubectl", "2.1"), ("hashicorp/kubernetes", "2.9")]
     expected = "# Needs Terraform >= 1.7, hashicorp/kubernetes >= 2.38, alekc/kubectl >= 2.1.\n"
     assert headers.requirements(7, providers) == expected
+
+
+@pytest.mark.parametrize("to", ["hcl", "yaml", "json"])
+@pytest.mark.parametrize("files", [1, 3])
+def test_each_object_reaches_its_file_in_order_across_rounds(monkeypatch, to, files):
+    monkeypatch.setattr("manifest2hcl.emit.files._ROUND", 2)
+    inputs = pipeline.Inputs([Source("in.yaml", "".join(doc("Namespace", name=f"n{number}") for number in range(7)))])
+    destination = pipeline.Destination(lambda manifest: int(manifest.name[1]) % files)
+    output = pipeline.convert(inputs, Settings(to=to), destination)
+    for remainder in reversed(range(files)):
+        names = re.findall(rb'name"? ?[=:] "?n(\d)', b"".join(output.files[remainder]))
+        assert list(map(int, names)) == list(range(remainder, 7, files))

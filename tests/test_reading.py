@@ -201,7 +201,7 @@ def test_two_processes_give_the_same_bytes_as_one(to, monkeypatch):
 
     def converted(processes):
         output = pipeline.convert(inputs, Settings(to=to), pipeline.Destination(), processes)
-        return output.files, [finding.at.offset for finding in output.findings if finding.at]
+        return b"".join(output.files["-"]), [finding.at.offset for finding in output.findings if finding.at]
 
     def no_fork():
         raise BlockingIOError

@@ -1,6 +1,6 @@
 """Read, run the passes, emit. No I/O."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from manifest2hcl.bundle import Bundle
@@ -52,7 +52,8 @@ class Conversion(NamedTuple):
 
 
 class Output(NamedTuple):
-    files: dict[str, list[bytes]]
+    # Each can be gone through once.
+    files: dict[str, Iterable[bytes]]
     findings: list[Finding]
     # The providers of its resources, by source.
     providers: frozenset[str] = frozenset()

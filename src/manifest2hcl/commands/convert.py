@@ -1,6 +1,6 @@
 """One conversion, as text for standard output or as changes to files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from manifest2hcl import pipeline
@@ -15,7 +15,7 @@ from manifest2hcl.sources.write import Change
 class Plan(NamedTuple):
     # Every file of the output, changed or not.
     files: list[Change]
-    stdout: Sequence[bytes]
+    stdout: Iterable[bytes]
     findings: list[Finding]
 
 

@@ -1,9 +1,10 @@
 """Work out which files the conversions of one folder would change, given what is on disk."""
 
+import io
 import json
 import os
 import stat
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from manifest2hcl import pipeline
 from manifest2hcl.commands import kubectl_requirement, layout, surroundings
@@ -97,7 +98,7 @@ class _Writer:
         return pipeline.convert(self.inputs, self.job.settings, self._destination([]), processes)
 
     def changes(self, output: pipeline.Output, folder: Folder, replaced: Collection[str]) -> list[Change]:
-        texts = {path: b"".join(pieces) for path, pieces in output.files.items()}
+        texts = {path: _joined(pieces) for path, pieces in output.files.items()}
         output.files.clear()
         has_override = self.on_disk.is_generated(self.override)
         if output.providers and kubectl_requirement.needs_override(output, folder, has_one=has_override):
@@ -145,6 +146,13 @@ class _Writer:
 
     def _is_another_s(self, path: str, replaced: Collection[str]) -> bool:
         return path not in replaced or self.on_disk.is_from_other_settings(path, self.job)
+
+
+def _joined(pieces: Iterable[bytes]) -> bytes:
+    """bytes.join would hold all the pieces beside the whole."""
+    whole = io.BytesIO()
+    whole.writelines(pieces)
+    return whole.getvalue()
 
 
 def _old_file(path: str, on_disk: OutputFolder, *, force: bool = False) -> OldFile:

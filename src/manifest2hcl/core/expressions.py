@@ -44,6 +44,7 @@ class Expression(str):
     Passes test `type(value) is str` to leave it alone.
     """
 
+    __slots__ = ("parts",)
     parts: tuple[str, ...]
 
     def __new__(cls, *parts: str) -> Self:

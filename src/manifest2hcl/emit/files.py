@@ -1,7 +1,8 @@
 """Assemble the content of each output file."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from manifest2hcl.core import parallel
@@ -9,8 +10,10 @@ from manifest2hcl.core.model import Manifest, header_first
 from manifest2hcl.emit import headers
 from manifest2hcl.hcl.writer import Block, write_block, write_value
 
-# A file's bytes, in pieces. Joining megabytes costs time and memory that a pipe does not need.
-Pieces = list[bytes]
+# A file's bytes, in pieces. They may be made only as they are asked for, and so can be gone through once.
+Pieces = Iterable[bytes]
+# How many objects are written at a time, which bounds the memory that their text takes.
+_ROUND = 5_000
 
 
 class _Layout(NamedTuple):
@@ -19,11 +22,12 @@ class _Layout(NamedTuple):
     separator: str
     closing: str = ""
 
-    def around(self, members: Sequence[tuple[Any, bytes]]) -> Pieces:
-        pieces = [self.separator.encode()] * (2 * len(members) + 1)
-        pieces[1::2] = (text for _, text in members)
-        pieces[0], pieces[-1] = self.opening.encode(), self.closing.encode()
-        return pieces
+    def around(self, texts: Iterable[bytes]) -> Pieces:
+        yield self.opening.encode()
+        separator = self.separator.encode()
+        for index, text in enumerate(texts):
+            yield from (separator, text) if index else (text,)
+        yield self.closing.encode()
 
 
 # An object, a block that is there for it, the provider that the block needs, and the least minor version of Terraform.
@@ -37,22 +41,21 @@ class Emitter(NamedTuple):
 
     def terraform(self, blocks: Sequence[_PlacedBlock], first_step: str | None) -> dict[str, Pieces]:
         files = {}
-        for name, members in self._grouped(blocks, write_block).items():
-            placed = [item for item, _ in members]
+        for name, placed, texts in self._grouped(blocks, write_block):
             header = self.banner_of(placed[0][0])
             header += headers.requirements(max(item[3] for item in placed), {item[2] for item in placed if item[2]})
             if first_step and any(f"={'.'.join(item[1].labels)} " in f"{first_step} " for item in placed):
                 header += f"# On a new cluster, first run: {first_step}\n"
-            files[name] = _Layout(write_block, f"{header}\n", "\n").around(members)
+            files[name] = _Layout(write_block, f"{header}\n", "\n").around(texts)
         return files
 
     def objects(self, manifests: Sequence[Manifest], form: str) -> dict[str, Pieces]:
         layout = self._layout(form)
         groups = self._grouped([(manifest, header_first(manifest.body)) for manifest in manifests], layout.write)
         files = {}
-        for name, members in groups.items():
-            opening = self.banner_of(members[0][0][0]) if form == "yaml" else layout.opening
-            files[name] = layout._replace(opening=opening).around(members)
+        for name, members, texts in groups:
+            opening = self.banner_of(members[0][0]) if form == "yaml" else layout.opening
+            files[name] = layout._replace(opening=opening).around(texts)
         return files
 
     def _layout(self, form: str) -> _Layout:
@@ -67,13 +70,19 @@ class Emitter(NamedTuple):
         # Bare maps get no header, since they are pasted into expressions.
         return _Layout(lambda body: write_value(body).encode(), "", "\n\n", "\n")
 
-    def _grouped(self, items: Sequence[Any], write: Callable[[Any], bytes]) -> dict[str, list[tuple[Any, bytes]]]:
-        """Each item starts with an object and what to write for it."""
+    def _grouped(self, items: Sequence[Any], write: Callable[[Any], bytes]) -> Iterator[tuple[str, list[Any], Pieces]]:
+        """Each file with its items and their texts. An item starts with an object and what to write for it."""
+        groups: dict[str, list[Any]] = {}
+        for item in items:
+            groups.setdefault(self.file_of(item[0]), []).append(item)
+        texts = self._texts([item for members in groups.values() for item in members], write)
+        for name, members in groups.items():
+            yield name, members, texts if len(groups) == 1 else list(islice(texts, len(members)))
+
+    def _texts(self, items: Sequence[Any], write: Callable[[Any], bytes]) -> Iterator[bytes]:
         sharers = Counter(item[0].document for item in items)
-        # Writing takes about a quarter of the time that reading the same text did.
-        sizes = [len(item[0].document.span) // sharers[item[0].document] // 4 for item in items]
-        texts = parallel.spread(lambda item: write(item[1]), items, sizes, self.processes)
-        groups: dict[str, list[tuple[Any, bytes]]] = {}
-        for item, text in zip(items, texts, strict=True):
-            groups.setdefault(self.file_of(item[0]), []).append((item, text))
-        return groups
+        for start in range(0, len(items), _ROUND):
+            share = items[start : start + _ROUND]
+            # Writing takes about a quarter of the time that reading the same text did.
+            sizes = [len(item[0].document.span) // sharers[item[0].document] // 4 for item in share]
+            yield from parallel.spread(lambda item: write(item[1]), share, sizes, self.processes)

@@ -1,6 +1,7 @@
 """Unified diffs in which the values of Secrets are hidden."""
 
 import re
+import sys
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 
@@ -68,7 +69,9 @@ class _WindowedMatcher(SequenceMatcher[str]):
 class _Side:
     def __init__(self, source: Source, hidden: bytes) -> None:
         self.hidden = bytearray(hidden)
-        self.lines = re.split(r"\n|\r(?!\n)", source.text) if "\r" in source.text else source.text.split("\n")
+        lines = re.split(r"\n|\r(?!\n)", source.text) if "\r" in source.text else source.text.split("\n")
+        # Most lines are on both sides, and many times on each.
+        self.lines = list(map(sys.intern, lines))
         if not self.lines[-1]:
             self.lines.pop()
 

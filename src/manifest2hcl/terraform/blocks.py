@@ -1,6 +1,6 @@
 """The blocks that declare one resource."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
@@ -41,7 +41,7 @@ def provider_alias(resource: Resource) -> str | None:
 def resource_blocks(resource: Resource) -> list[Placed]:
     manifest = resource.manifest
     labels = (resource.type.name_for(resource), resource.name)
-    block = Block("resource", labels, _ResourceBody(resource), resource.notes)
+    block = Block("resource", labels, _BodyToCome(_body, resource), resource.notes)
     blocks = [Placed(manifest, block, resource.type.requirement(resource))]
     if resource.replace_trigger is not None:
         why = f"Kubernetes cannot change this in a {manifest.kind}, so a new value replaces the object."
@@ -53,23 +53,27 @@ def resource_blocks(resource: Resource) -> list[Placed]:
     if resource.has_import and (target := resource.type.import_target(resource)):
         # Import came with 1.5, expressions in its id with 1.6, and identities with 1.12.
         needed = 12 if "identity" in target else 6 if type(target["id"]) is Expression else 5
-        attributes = {"to": Expression.of(resource.address), **target}
-        blocks.append(Placed(manifest, Block("import", (), [attributes]), terraform=needed))
+        blocks.append(Placed(manifest, Block("import", (), _BodyToCome(_import_body, resource)), terraform=needed))
     for old, new in resource.moves:
         blocks.append(Placed(manifest, Block("moved", (), [{"from": Expression.of(old), "to": Expression.of(new)}])))
     return blocks
 
 
-class _ResourceBody:
+class _BodyToCome:
     """Made as it is written, so that the processes share the work and hold one body at a time."""
 
-    __slots__ = ("resource",)
+    __slots__ = ("make", "resource")
 
-    def __init__(self, resource: Resource) -> None:
+    def __init__(self, make: Callable[[Resource], Body], resource: Resource) -> None:
+        self.make = make
         self.resource = resource
 
     def __iter__(self) -> Iterator[dict[str, Any] | Block]:
-        return iter(_body(self.resource))
+        return iter(self.make(self.resource))
+
+
+def _import_body(resource: Resource) -> Body:
+    return [{"to": Expression.of(resource.address), **(resource.type.import_target(resource) or {})}]
 
 
 def _body(resource: Resource) -> Body:

@@ -56,7 +56,7 @@ class TypedResource(ResourceType):
 
     def body(self, resource: Resource) -> Body:
         draft = _draft(resource)
-        return draft.body if draft else secrets.secret_body(resource)
+        return draft.body() if draft else secrets.secret_body(resource)
 
     def read(self, block_type: str, values: Mapping[str, Any]) -> dict[str, Any] | None:
         if block_type in _SECRET_TYPES:

@@ -36,26 +36,31 @@ class Draft:
         self.resource = resource
         self.known = known
         self.ignored = ignored_parts(resource, known)
-        self.body: Body = []
+        self._members = resource.manifest.body
         self.needs_version_3 = False
         self.obstacles: list[Finding] = []
         # Comments that say why a value is written.
         self.notes: list[str] = []
         try:
-            self._write()
+            self._try_out()
         except Misfit as misfit:
             self.obstacles.insert(0, self._finding(rules.CANNOT_CARRY, misfit.problem, misfit.path))
 
-    def _write(self) -> None:
+    def body(self) -> Body:
+        """Made anew, since keeping it for every object would take more memory than the objects do."""
+        blocks = Writing().resource_body(self.known.block, self._members)
+        return [*blocks, wait_arguments(self.resource.manifest, self.resource.wait)]
+
+    def _try_out(self) -> None:
         resource, manifest = self.resource, self.resource.manifest
         if not is_valid_name(manifest.api_version, manifest.metadata.get("name")):
             raise Misfit("cannot hold the value of", "metadata", "name")
         if manifest.kind in _NOT_IMPORTABLE and resource.is_imported_as(self.known.resource_type):
             raise Misfit("cannot be imported")
         members = self._after_edit(resource.previous) if resource.previous else manifest.body
-        members, self.notes = with_inherited(resource, members)
+        self._members, self.notes = with_inherited(resource, members)
         writing = Writing()
-        self.body = [*writing.resource_body(self.known.block, members), wait_arguments(manifest, resource.wait)]
+        writing.resource_body(self.known.block, self._members)
         self.needs_version_3 = writing.needs_version_3
         for misfit in writing.differences:
             self.obstacles.append(self._finding(rules.TYPED_DIFFERENCE, misfit.problem, misfit.path, harmless=True))
