@@ -232,3 +232,19 @@ def test_rules_lists_and_explains():
     assert len(run("rules").stdout.splitlines()) == len(RULES)
     assert "taints" in run("rules", "empty-value").stdout
     assert "Did you mean empty-value?" in run("rules", "empty-valeu").stderr
+
+
+RULE_TWICE = "{type: object, x-kubernetes-validations: [{rule: 'true'}, {rule: 'true'}]}"
+
+
+@pytest.mark.parametrize(
+    ("schema", "is_refused"),
+    [
+        (RULE_TWICE, True),
+        (f"{{type: object, properties: {{items: {RULE_TWICE}}}}}", True),
+        (f"{{type: array, items: {RULE_TWICE}}}", False),
+        (f"{{type: object, additionalProperties: {RULE_TWICE}}}", False),
+    ],
+)
+def test_a_repeated_rule_counts_only_where_server_side_apply_sees_it(schema, is_refused):
+    assert [finding["rule"] for finding in api.lint(crd(schema))] == ["duplicate-merge-key"] * is_refused

@@ -161,8 +161,11 @@ def _header_problem(value: dict[str, Any]) -> tuple[Rule, str, Path] | None:
 
 
 def _distinct(remarks: list[Finding]) -> list[Finding]:
-    """A missing separator repeats every key of the object. Once is enough."""
-    return next(([remark] for remark in remarks if remark.rule is rules.MISSING_SEPARATOR), remarks)
+    """A missing separator repeats every key of the object. Once is enough, and a line typed twice loses nothing."""
+    for index, remark in enumerate(remarks):
+        if remark.rule is rules.MISSING_SEPARATOR and any(item.rule is rules.REPEATED_KEY for item in remarks[index:]):
+            return [remark]
+    return [remark for remark in remarks if remark.rule is not rules.MISSING_SEPARATOR]
 
 
 def _holder(remark: Finding, manifests: list[Manifest]) -> Manifest | None:

@@ -33,8 +33,10 @@ def too_deep(offset: int) -> Unreadable:
 
 
 def repeated_key(key: str, old: Any, new: Any, at_top: bool, start: int, end: int) -> list[Remark]:
+    remarks: list[Remark] = []
     if at_top and key in HEADER_KEYS:
-        return [
-            (rules.MISSING_SEPARATOR.id, f'the key "{key}" is repeated, so a second object starts here', start, end)
-        ]
-    return [] if same(old, new) else [(rules.REPEATED_KEY.id, f'the key "{key}" is repeated', start, end)]
+        message = f'the key "{key}" is repeated, so a second object starts here'
+        remarks.append((rules.MISSING_SEPARATOR.id, message, start, end))
+    if not same(old, new):
+        remarks.append((rules.REPEATED_KEY.id, f'the key "{key}" is repeated', start, end))
+    return remarks

@@ -43,8 +43,9 @@ def _config_map(config: Members) -> Iterator[Refusal]:
 def _secret(secret: Members) -> Iterator[Refusal]:
     keys = [*mapping(secret, "data"), *mapping(secret, "stringData")]
     # A key that is not valid is often the tail of a value that lacks its quotes, so it is not named.
-    if any(type(key) is str and not is_data_key(key) for key in keys):
-        yield Refusal(INVALID, ("data",), f"has a key that is not made of {FORMATS['data-key'].wording}")
+    for section in ("data", "stringData"):
+        if any(type(key) is str and not is_data_key(key) for key in mapping(secret, section)):
+            yield Refusal(INVALID, (section,), f"has a key that is not made of {FORMATS['data-key'].wording}")
     if is_known(secret, "data") and is_known(secret, "stringData") and Expression not in map(type, keys):
         for key in _SECRET_KEYS.get(text(secret, "type") or "", ()):
             if key not in keys:

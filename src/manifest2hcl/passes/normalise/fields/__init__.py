@@ -1,6 +1,7 @@
 """Everything that depends on a field's type. The checks share one walk, since the walk is what takes the time."""
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
@@ -8,6 +9,7 @@ from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest, Path, show_path
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.placeholders import is_placeholder
+from manifest2hcl.kube.shapes import Shape
 from manifest2hcl.kube.suspects import ABSENT, Suspect, suspects
 from manifest2hcl.passes.normalise.fields import nulls, quantities, scalars, zeros
 from manifest2hcl.passes.validate import conformance
@@ -41,7 +43,7 @@ def mend_fields(bundle: Bundle) -> Iterator[Finding]:
             if manifest.in_terraform and _is_workaround(manifest, suspect):
                 continue
             for check in _CHECKS:
-                if not (finding := check(manifest, suspect)):
+                if not (finding := check(manifest, suspect)) or _goes_unchecked(finding, facts):
                     continue
                 yield _weighed(finding, manifest, facts)
                 # A required field that is empty still goes, so the apply works wherever the server does without it.
@@ -50,6 +52,13 @@ def mend_fields(bundle: Bundle) -> Iterator[Finding]:
                 if not isinstance(finding.edit, Set):
                     break
                 suspect = suspect._replace(value=finding.edit.value)
+
+
+def _goes_unchecked(finding: Finding, facts: KindFacts) -> bool:
+    """Server-side apply knows of no keys below an untyped field, such as `items` in the schema of a CRD."""
+    if finding.rule is not rules.DUPLICATE_MERGE_KEY:
+        return False
+    return any(shape.kind == "any" for shape in accumulate(finding.path[:-1], Shape.inside, initial=facts.shape))
 
 
 def _weighed(finding: Finding, manifest: Manifest, facts: KindFacts) -> Finding:
