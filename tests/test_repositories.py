@@ -26,6 +26,8 @@ def left_alone(folder, files, *names, flags=("--all",)):
         "kind: caf\xe9\nmetadata: 1".encode("latin-1"),
         doc("ConfigMap", name="'${APP}'", metadata="namespace: $NAMESPACE, labels: {a: <your name>, $KEY: b}"),
         doc("Service", "spec: {ports: [{port: __PORT__}]}", metadata=HERE),
+        doc("Service", "spec: {ports: [{port: [YOUR PORT]}], clusterIP: {ADDRESS}}", metadata=HERE),
+        doc("Secret", "data: {a: ...encoded data...}", metadata=HERE),
         doc("Secret", "stringData: {a: $PASSWORD}", metadata=HERE),
         doc("Secret", "stringData: {a: '<path:shop/db#password>'}\ndata: {b: '<path:a#b>'}", metadata=HERE),
     ],
@@ -34,7 +36,10 @@ def test_other_files_and_placeholders_pass_in_silence(tmp_path, text):
     assert left_alone(tmp_path, {"a.yaml": text}) == ""
 
 
-@pytest.mark.parametrize("line", ["{% if a %}", "{{- if .a }}", "%{ if a }", "data: {a: ${b}}"])
+@pytest.mark.parametrize(
+    "line",
+    ["{% if a %}", "{{- if .a }}", "%{ if a }", "data: {a: ${b}}", "a: @NAME@", "a: {PREFIX}.16", "a: [REGISTRY]/b"],
+)
 def test_a_template_is_named_as_unchecked(tmp_path, line):
     assert "note[unrendered-template]" in left_alone(tmp_path, {"a.yaml": doc("ConfigMap", f"{line}\nstatus: {{}}")})
 
@@ -93,6 +98,32 @@ def test_a_mistake_in_a_base_is_still_an_error(tmp_path):
         "a.yaml": deployment(spec="replica: 1"),
     }
     assert "error[unknown-field]" in run("lint", write(tmp_path, files)).stdout
+
+
+@pytest.mark.parametrize("name", ["driver-pod-template.yaml", "pod_template_file.yaml"])
+def test_a_pod_template_need_not_be_complete(tmp_path, name):
+    text = doc("Pod", "spec: {containers: [{name: driver}]}", metadata=HERE)
+    assert left_alone(tmp_path, {name: text}) == ""
+    assert "error[missing-field]" in run("lint", write(tmp_path, {"pod.yaml": text})).stdout
+
+
+@pytest.mark.parametrize(
+    "patch", ["patches: [{patch: '%s'}]", "patches: [{path: p.yaml}]", "patchesJson6902: [{path: p.yaml}]"]
+)
+@pytest.mark.parametrize(
+    ("pointer", "kept"),
+    [("/status", ["status"]), ("/status/a", ["status"]), ("/metadata/uid", ["uid"]), ("/statuses", []), ("/spec", [])],
+)
+def test_clean_keeps_what_a_json_patch_points_at(tmp_path, patch, pointer, kept):
+    operations = f'[{{"op": "remove", "path": "{pointer}"}}]'
+    files = {
+        "base/kustomization.yaml": "resources: [a.yaml]",
+        "base/a.yaml": doc("Pod", "status: {a: 0}", metadata="uid: a"),
+        "prod/kustomization.yaml": f"resources: [../base]\n{patch.replace('%s', operations)}",
+        "prod/p.yaml": operations,
+    }
+    run("clean", write(tmp_path, files))
+    assert [key for key in ("status", "uid") if key in (tmp_path / "base/a.yaml").read_text()] == kept
 
 
 def test_assertions_are_left_alone(tmp_path):

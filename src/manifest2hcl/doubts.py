@@ -1,17 +1,17 @@
 """What `lint` and `clean` must not judge. Most files of a repository are not ours, or are not finished yet."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, Place
-from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.core.model import Manifest, Path, Source
 
 
 class Role(IntEnum):
-    """How much a kustomization will still do to the objects of a file."""
+    """How much a kustomization or another program will still do to the objects of a file."""
 
     ALONE = 0
     # It may give them a namespace.
@@ -20,8 +20,18 @@ class Role(IntEnum):
     RESHAPED = 2
 
 
-# ${A}, $A, $(A), {{ a }}, {% a %}, %{ a }, <a>, __A__, @A@ and %A%.
-_PLACEHOLDER = r"\$[{(A-Za-z_]|\{\{|\{%|%\{|<[^<>\n]+>|__[A-Za-z]\w*__|([@%])[A-Z][A-Z_0-9]+\1"
+class Usage(NamedTuple):
+    """What the repository around the files does with them."""
+
+    roles: Mapping[Source, Role] = {}
+    # The paths that its JSON patches name, such as `/status`. Finding them takes reading the patches.
+    pointers: Callable[[], Collection[str]] = tuple
+
+
+# ${A}, $A, $(A), {{ a }}, {% a %}, %{ a }, <a>, __A__, @A@, %A%, and an ellipsis.
+_PLACEHOLDER = r"\$[{(A-Za-z_]|\{\{|\{%|%\{|<[^<>\n]+>|__[A-Za-z]\w*__|([@%])[A-Z][A-Z_0-9]+\1|^\.\.\."
+# YAML takes these for a list or a mapping, or cannot read them: [A], {A}, @A@ and %A%.
+_PLACEHOLDER_AS_SYNTAX = r"[\[{@%][A-Z][A-Z_0-9 -]+[]}@%]"
 # Where a tool puts a secret in: SOPS, the Vault webhook, vals and 1Password.
 _SECRET_REFERENCE = r"^(?:ENC\[|vault:|ref\+\w+://|op://)"
 _FOR_AN_OVERLAY = r"^[A-Z][A-Z_-]{4,}$|(?i:patch|overlay|replace)"
@@ -37,8 +47,8 @@ _ABOUT_TEXT = (rules.INVALID_SYNTAX, rules.OVER_LIMIT, rules.UNRENDERED_TEMPLATE
 
 
 class Doubts:
-    def __init__(self, manifests: Sequence[Manifest], roles: Mapping[Source, Role]) -> None:
-        self.roles = roles
+    def __init__(self, manifests: Sequence[Manifest], usage: Usage) -> None:
+        self.usage = usage
         self.marks = _marks_of_exports(manifests)
 
     def weigh(self, finding: Finding) -> Finding | None:
@@ -57,7 +67,7 @@ class Doubts:
             return finding
         if finding.rule in _ABOUT_TEXT:
             return _about_text(finding, source)
-        role = self.roles.get(source, Role.ALONE)
+        role = self.usage.roles.get(source, Role.ALONE)
         if role >= Role.LISTED and finding.rule in (*_ABOUT_PLACEMENT, *_ABOUT_COPIES):
             return None
         if (
@@ -74,6 +84,8 @@ class Doubts:
             advice = "It stays, as the sign that the uid in an ownerReference is stale. Remove that reference first."
             return finding._replace(edit=None, advice=advice)
         if rules.is_mended_by_default(finding) and finding.is_fixable:
+            if role is Role.RESHAPED and self._is_patched(finding.path):
+                return finding._replace(edit=None, advice="It stays, since a JSON patch would fail without it.")
             return finding
         if _is_about_placeholder(finding, manifest):
             return None
@@ -85,6 +97,12 @@ class Doubts:
         if finding.rule is rules.GENERATE_NAME or _may_be_placeholder(finding, text):
             return finding._replace(harmless=True)
         return finding
+
+    def _is_patched(self, path: Path) -> bool:
+        # Taking an element out shifts the others.
+        path = path[:-1] if path and isinstance(path[-1], int) else path
+        own = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
+        return any(f"{pointer}/".startswith(f"{own}/") for pointer in self.usage.pointers())
 
 
 def _may_be_placeholder(finding: Finding, text: str) -> bool:
@@ -106,6 +124,7 @@ def _about_text(finding: Finding, source: Source) -> Finding | None:
     number, _ = source.line_and_column(offset)
     nearby = f"{source.line(number - 1)}\n{source.line(number)}"
     is_template = re.search(r"\{\{|\{%|%\{|\$\{|<%", nearby) or re.search(_TEMPLATE_LINE, source.text)
+    is_template = is_template or re.search(_PLACEHOLDER_AS_SYNTAX, source.line(number))
     if finding.rule is rules.INVALID_SYNTAX and is_template:
         return Finding(rules.UNRENDERED_TEMPLATE, "this is an unrendered template", at=Place(source, offset))
     return finding
@@ -119,7 +138,19 @@ def _is_about_placeholder(finding: Finding, manifest: Manifest) -> bool:
     value = manifest.get(*finding.path)
     if finding.rule is rules.STRING_DATA:
         return has_placeholder(value)
+    if finding.rule is rules.WRONG_TYPE and _is_word_in_brackets(manifest, finding.path):
+        return True
+    if value is None and _is_word_in_brackets(manifest, finding.path[:-1]):
+        return True
     return has_placeholder(finding.path[-1]) or (isinstance(value, str) and has_placeholder(value))
+
+
+def _is_word_in_brackets(manifest: Manifest, path: Path) -> bool:
+    value = manifest.get(*path)
+    if not isinstance(value, list | dict) or len(value) != 1:
+        return False
+    node = manifest.node(path)
+    return bool(re.fullmatch(_PLACEHOLDER_AS_SYNTAX, manifest.document.source.text[node.start : node.end]))
 
 
 def has_placeholder(value: Any) -> bool:

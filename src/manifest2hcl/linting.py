@@ -1,14 +1,14 @@
 """`lint` and `clean`, without I/O. Both run the passes of `convert`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, Place
 from manifest2hcl.core.model import HEADER_KEYS, Document, Files, Manifest, Source
-from manifest2hcl.doubts import Doubts, Role
+from manifest2hcl.doubts import Doubts, Usage
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.pipeline import read_crds, run_passes
 from manifest2hcl.read.documents import read_any
@@ -16,6 +16,7 @@ from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.suppression import is_silenced
 
+_UNKNOWN_USAGE = Usage()
 UNPARSED = (rules.INVALID_SYNTAX, rules.OVER_LIMIT)
 # After these, a file has not been understood in full.
 _NOT_EDITABLE = (
@@ -46,7 +47,7 @@ def lint(
     crds: Sequence[Source],
     settings: Settings,
     processes: int = 1,
-    roles: Mapping[Source, Role] = {},
+    usage: Usage = _UNKNOWN_USAGE,
     files: Files | None = None,
 ) -> Report:
     from manifest2hcl.terraform.checks import check_resources
@@ -65,7 +66,7 @@ def lint(
         manifests += [held.manifest for held in found.held]
         findings = [*(item for item in findings if item.source not in followed), *found.findings]
         unchecked = [address for address, _ in found.unfollowed]
-    doubts = Doubts(manifests, roles)
+    doubts = Doubts(manifests, usage)
 
     def weigh(finding: Finding) -> Finding | None:
         # convert leaves such a hook out, but whoever applies the file as it is does not.
@@ -89,7 +90,7 @@ def clean(
     settings: Settings,
     everything: bool,
     processes: int = 1,
-    roles: Mapping[Source, Role] = {},
+    usage: Usage = _UNKNOWN_USAGE,
     files: Files | None = None,
 ) -> Cleaned:
     from manifest2hcl.edit.rewrite import rewrite
@@ -99,7 +100,7 @@ def clean(
     decoded = _decoded_files(sources, files)
     readings = read_any(list(dict.fromkeys([*sources, *decoded])), processes)
     objects = Objects(readings, only_sure=True)
-    doubts = Doubts(objects.manifests, roles)
+    doubts = Doubts(objects.manifests, usage)
     obstacles = [finding for finding in objects.findings if finding.rule in _NOT_EDITABLE]
     untouchable = {finding.source for finding in obstacles}
     # An encrypted file or a template is not ours to mend, and no reason to stop a commit.

@@ -25,9 +25,9 @@ def _plan(
 ) -> tuple[list[Change], bool]:
     """The objects and findings end with this call, which leaves their memory to the diff."""
     with console.progress("Cleaning"):
-        sources, crds, settings, roles, problems = gather(request, config, console.read_stdin)
+        sources, crds, settings, usage, problems = gather(request, config, console.read_stdin)
         processes = parallel.available_processes()
-        cleaned = linting.clean(sources, crds, settings, everything, processes, roles, ModuleFiles(sources))
+        cleaned = linting.clean(sources, crds, settings, everything, processes, usage, ModuleFiles(sources))
     problems += cleaned.problems
     changes = []
     for source, text in cleaned.texts.items():

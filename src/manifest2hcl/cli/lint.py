@@ -19,8 +19,8 @@ def command(
 ) -> int:
     found = None if isolated else find_config(config)
     with console.progress("Checking"):
-        sources, crds, settings, roles, problems = gather(request, found, console.read_stdin)
-        report = linting.lint(sources, crds, settings, parallel.available_processes(), roles, ModuleFiles(sources))
+        sources, crds, settings, usage, problems = gather(request, found, console.read_stdin)
+        report = linting.lint(sources, crds, settings, parallel.available_processes(), usage, ModuleFiles(sources))
     findings = [*problems, *report.findings]
     console.out_lines(_report(findings, output_format, console))
     # The other formats are for programs, which expect nothing else on standard output.

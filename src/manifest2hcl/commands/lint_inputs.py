@@ -8,7 +8,7 @@ from typing import NamedTuple
 from manifest2hcl.commands.settings_file import Config
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source, dig
-from manifest2hcl.doubts import Role, is_ours
+from manifest2hcl.doubts import Usage, is_ours
 from manifest2hcl.emit import headers
 from manifest2hcl.settings import options
 from manifest2hcl.settings.model import Options, Settings, settings_from
@@ -21,7 +21,7 @@ class Gathered(NamedTuple):
     sources: list[Source]
     crds: list[Source]
     settings: Settings
-    roles: dict[Source, Role]
+    usage: Usage
     problems: list[Finding]
 
 
@@ -57,7 +57,7 @@ def gather(flags: Options, config: Config | None, read_stdin: ReadStdin) -> Gath
     sources = [source for source in sources if source not in parts]
     roles = {source: surroundings.role_of(source.name) for source in manifests}
     crds = load_all([found.path for found in find_files(crd_paths, MANIFEST_SUFFIXES, problems)], read_stdin, problems)
-    return Gathered(sources, list(crds.values()), settings, roles, problems)
+    return Gathered(sources, list(crds.values()), settings, Usage(roles, lambda: surroundings.pointers), problems)
 
 
 def _load(files: Sequence[Found], read_stdin: ReadStdin, problems: list[Finding]) -> Iterator[Source]:

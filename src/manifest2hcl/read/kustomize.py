@@ -35,6 +35,12 @@ def helper_files(kustomization: dict[str, Any]) -> list[str]:
     return [text.rpartition("=")[2] for text in _texts(helpers) if "." in text and "\n" not in text]
 
 
+def patches(kustomization: dict[str, Any]) -> list[dict[str, Any]]:
+    """Those that may be JSON patches. Each has the `path` of a file, or the `patch` itself."""
+    lists = [kustomization.get(key) for key in ("patches", "patchesJson6902")]
+    return [patch for entries in lists if isinstance(entries, list) for patch in entries if isinstance(patch, dict)]
+
+
 def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value

@@ -4,6 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from manifest2hcl.core.findings import Failure
@@ -11,7 +12,7 @@ from manifest2hcl.core.model import dig
 from manifest2hcl.doubts import Role
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.documents import read_documents
-from manifest2hcl.sources.load import load
+from manifest2hcl.sources.load import existing_text, load
 
 # So that a repository at the top of a home folder does not hold a hook up. The nearest to its root come first.
 _MOST_FOLDERS = 20_000
@@ -22,6 +23,9 @@ _CHAINSAW_CHECKS = ("assert", "error", "patch", "delete")
 _ASSERTION = r"(?:.*[-_.])?assert(?:[-_.].*)?\.ya?ml|\d+-errors?(?:[-_.].*)?\.ya?ml"
 # A test may need the very status or mistake that its input has.
 _TEST_FOLDERS = {"testdata", ".kyverno-test", ".chainsaw-test"}
+# Spark, Flink and Airflow complete the Pod in such a file.
+_POD_TEMPLATE = r"(?i)pod[-_.]?template"
+_POINTER = r"""\b(?:path|from)["']?\s*:\s*["']?(/[^\s"',}]+)"""
 _TELLING_FILES = frozenset((*kustomize.FILE_NAMES, *_CHAINSAW_TESTS))
 
 
@@ -57,7 +61,18 @@ class Surroundings:
 
     def role_of(self, path: str) -> Role:
         path = os.path.abspath(path)
-        return Role.RESHAPED if self._is_spare(path) else self._roles.get(path, Role.ALONE)
+        if self._is_spare(path) or re.search(_POD_TEMPLATE, os.path.basename(path)):
+            return Role.RESHAPED
+        return self._roles.get(path, Role.ALONE)
+
+    @cached_property
+    def pointers(self) -> set[str]:
+        texts = []
+        for folder, values in self._kustomizations.items():
+            for patch in kustomize.patches(values):
+                file = os.path.join(folder, str(patch.get("path")))
+                texts.append(existing_text(file) if "path" in patch else str(patch.get("patch")))
+        return {pointer for text in texts for pointer in re.findall(_POINTER, text)}
 
     def _is_spare(self, path: str) -> bool:
         """A file that the kustomization next to it does not list may be a patch that is commented out."""
