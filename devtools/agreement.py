@@ -18,7 +18,8 @@ from typing import Any
 from devtools.cluster import Cluster, running_cluster
 from devtools.generate_facts import NO_LOOK_UPS
 from manifest2hcl import api
-from manifest2hcl.core.model import Source, dig, show_path
+from manifest2hcl.core.model import Source
+from manifest2hcl.core.values import dig, show_path
 from manifest2hcl.kube.catalog import CRD, Catalog
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects

@@ -21,7 +21,8 @@ from random import Random
 from devtools import generators, oracles
 from manifest2hcl import api, linting, pipeline
 from manifest2hcl.core.findings import Failure
-from manifest2hcl.core.model import Source, same
+from manifest2hcl.core.model import Source
+from manifest2hcl.core.values import same
 from manifest2hcl.existing.functions import FUNCTIONS
 from manifest2hcl.hcl.writer import write_value
 from manifest2hcl.read.documents import read_any

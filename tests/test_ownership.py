@@ -33,6 +33,18 @@ def test_a_renamed_input_leaves_no_file_behind(tmp_path, named):
     assert names(tmp_path / "out") == ["b.tf", "c.tf"] and "moved" in (tmp_path / "out/c.tf").read_text()
 
 
+@pytest.mark.parametrize("to", ["yaml", "json"])
+def test_a_deleted_input_leaves_no_manifest_behind(tmp_path, to):
+    write(tmp_path, {'in/a"\u00e9.yaml': A, "in/c.yaml": B, "other/b.yaml": B})
+    for folder in ("other", "in"):
+        run("convert", folder, "--out-dir", "out", "--to", to, cwd=tmp_path)
+    (tmp_path / 'in/a"\u00e9.yaml').unlink()
+    assert len(names(tmp_path / "out")) == 3
+    run("convert", "in", "--out-dir", "out", "--to", to, cwd=tmp_path)
+    assert names(tmp_path / "out") == [f"b.{to}", f"c.{to}"]
+    assert 'name = "b"' in " ".join(run("convert", f"out/c.{to}", cwd=tmp_path).stdout.split())
+
+
 def test_a_name_that_differs_only_in_case_keeps_its_file(tmp_path):
     run("convert", write(tmp_path / "in", {"Web.yaml": A}), "--out-dir", tmp_path / "out")
     (tmp_path / "in/Web.yaml").rename(tmp_path / "in/web.yaml")

@@ -4,7 +4,7 @@ import json
 import pytest
 from ruamel.yaml import YAML
 
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.settings.selectors import FieldPath
 from tests.support import UID, crd, deployment, doc, fixture, hcl, notices, objects, only, pod_spec, resources
 

@@ -8,7 +8,7 @@ import pytest
 from devtools.agreement import changed, paths
 from manifest2hcl import api
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.writer import write_value
 from tests.refused import ACCEPTED, REFUSED
 from tests.support import doc, notices, objects, pod_spec, run, write

@@ -104,3 +104,8 @@ def test_our_own_output_has_no_trap():
 )
 def test_what_the_provider_cannot_carry_is_reported(text, found):
     assert found in [(item["rule"], item["severity"]) for item in api.lint(as_written(text), name="a.tf")]
+
+
+def test_a_member_added_to_a_mapping_on_one_line_stays_on_that_line():
+    text = re.sub(r"metadata = \{[^}]*\}", 'metadata = { name = "a", namespace = "shop" }', AGENT, count=1)
+    assert re.search(r'= \{ name = "a", namespace = "shop", annotations = \{ .* = null \} \}\n', cleaned(text, "a.tf"))

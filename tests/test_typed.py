@@ -3,7 +3,7 @@
 import pytest
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.terraform.types import TYPED
 from tests.support import UID, deployment, doc, hcl, objects, pod_spec, run, write
@@ -240,3 +240,17 @@ def test_importing_a_binary_secret(metadata, data, is_warned):
     result = run("convert", "--import", stdin=doc("Secret", "data: {a: MIL//oAB}", metadata=metadata))
     assert blocks(result.stdout)[0].attributes.get("data") == data
     assert ("binary-import" in result.stderr) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("text", "is_warned"),
+    [
+        (workload(more="serviceAccountName: b") + QUIET_ACCOUNT, True),
+        (workload(more="serviceAccountName: a") + QUIET_ACCOUNT, False),
+        (workload(more="serviceAccountName: b, automountServiceAccountToken: true"), False),
+        (workload(), False),
+    ],
+)
+def test_a_pod_that_may_override_its_account_is_named(text, is_warned):
+    result = run("convert", "--resource=typed", stdin=text)
+    assert result.returncode == 0 and ("warning[unknown-account]" in result.stderr) == is_warned

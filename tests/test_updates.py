@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.settings.selectors import FieldPath
 from tests.support import as_written, blocks, crd, deployment, doc, hcl, only, pod_spec, resources, write
 

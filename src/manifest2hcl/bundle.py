@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.findings import REMOVE, Edit, Finding, Set
-from manifest2hcl.core.model import Identity, Manifest, Path, group_of, show_path
+from manifest2hcl.core.model import Identity, Manifest, group_of
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.settings.model import ObjectSettings, Settings
 from manifest2hcl.settings.selectors import Selector, is_glob

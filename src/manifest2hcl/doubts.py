@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, Place
-from manifest2hcl.core.model import Manifest, Path, Source
+from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.core.values import Path
 
 
 class Role(IntEnum):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place, all_or_none, raise_on_errors
-from manifest2hcl.core.model import Files, Manifest, Path, Source
+from manifest2hcl.core.model import Files, Manifest, Source
+from manifest2hcl.core.values import Path
 from manifest2hcl.emit import headers
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.passes import passes_for
@@ -39,8 +40,8 @@ class Inputs(NamedTuple):
 
 class Destination(NamedTuple):
     file_of: Callable[[Manifest], str] = lambda _: "-"
-    # The first lines of the file that an object goes to.
-    banner_of: Callable[[Manifest], str] = lambda _: headers.banner()
+    # What the first lines of an object's file say of its writer.
+    origin_of: Callable[[Manifest], headers.Origin] = lambda _: headers.Origin()
     # The Terraform files that the output replaces.
     previous: Sequence["OldFile"] = ()
 
@@ -75,7 +76,7 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
     if settings.target is Target.RESOURCES:
         return convert_into_module([conversion], Folder(), [], processes)[0]
     bundle, findings, _ = _normalise(conversion, processes)
-    files = Emitter(destination.file_of, destination.banner_of, processes).objects(bundle.manifests, settings.to)
+    files = Emitter(destination.file_of, destination.origin_of, processes).objects(bundle.manifests, settings.to)
     return Output(files, _unsilenced(findings, settings))
 
 
@@ -103,7 +104,7 @@ def convert_into_module(
 
     outputs = []
     for (_, settings, destination), item, part, findings in zip(conversions, normalised, parts, found, strict=True):
-        emitter = Emitter(destination.file_of, destination.banner_of, processes)
+        emitter = Emitter(destination.file_of, destination.origin_of, processes)
         providers = frozenset(placed.provider[0] for placed in part.blocks if placed.provider)
         files = emitter.terraform(part.blocks, part.first_step)
         outputs.append(Output(files, _unsilenced([*item.findings, *findings], settings), providers))

@@ -7,7 +7,8 @@ import pytest
 
 from devtools import fuzz, generators, oracles, probe
 from manifest2hcl import linting
-from manifest2hcl.core.model import Source, same
+from manifest2hcl.core.model import Source
+from manifest2hcl.core.values import same
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import write_yaml
 from manifest2hcl.hcl.writer import write_value

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from devtools import probe
-from manifest2hcl.core.model import same, show_path
+from manifest2hcl.core.values import same, show_path
 from manifest2hcl.kube import table
 from tests.support import objects
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from manifest2hcl.commands.settings_file import Config
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source, dig
+from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
+from manifest2hcl.core.values import dig
 from manifest2hcl.doubts import Usage, is_ours
 from manifest2hcl.emit import headers
 from manifest2hcl.settings import options

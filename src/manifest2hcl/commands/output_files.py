@@ -102,7 +102,8 @@ class _Writer:
         output.files.clear()
         has_override = self.on_disk.is_generated(self.override)
         if output.providers and kubectl_requirement.needs_override(output, folder, has_one=has_override):
-            texts[self.override] = f"{self._banner(None)}\n{kubectl_requirement.requirement()}".encode()
+            banner = headers.banner(*self._origin(None))
+            texts[self.override] = f"{banner}\n{kubectl_requirement.requirement()}".encode()
         inputs = {_file_id(source.name) for group in self.inputs[:3] for source in group} - {None}
         return [self._change(path, text, inputs, replaced) for path, text in texts.items()]
 
@@ -110,7 +111,7 @@ class _Writer:
         return [path for path in self.own if path == self.job.output or not is_override(path)]
 
     def _destination(self, previous: list[OldFile]) -> pipeline.Destination:
-        return pipeline.Destination(self._file_of, self._banner, previous)
+        return pipeline.Destination(self._file_of, self._origin, previous)
 
     def _file_of(self, manifest: Manifest) -> str:
         settings = self.job.settings
@@ -120,10 +121,10 @@ class _Writer:
             path = self.usual_paths[manifest.document.source]
         return self.spellings.get(path.lower(), path)
 
-    def _banner(self, manifest: Manifest | None) -> str:
+    def _origin(self, manifest: Manifest | None) -> headers.Origin:
         if self.job.settings_file:
-            return headers.banner(self.job.name, recorded(self.job.settings_file, self.job.folder))
-        return headers.banner(None, self.named[manifest.document.source] if manifest else None)
+            return headers.Origin(self.job.name, recorded(self.job.settings_file, self.job.folder))
+        return headers.Origin(None, self.named[manifest.document.source] if manifest else None)
 
     def _change(self, path: str, new: bytes, inputs: Collection[object], replaced: Collection[str]) -> Change:
         if _file_id(path) in inputs:

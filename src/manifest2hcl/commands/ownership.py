@@ -40,7 +40,7 @@ class OutputFolder:
                 is_own = bool(job.out_dir and origin.source and self._is_input(origin.source, named, folders))
             found += [name] if is_own else []
         if job.name and job.out_dir and job.settings.to == "json":
-            # JSON has no header that could name its conversion.
+            # The first line of JSON does not name its conversion.
             found += [name for name, _ in self._by_conversion.get(None, ()) if name.endswith(suffixes)]
         return [name for name in dict.fromkeys(found) if os.path.isfile(name)]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place
-from manifest2hcl.core.model import Path, dig
+from manifest2hcl.core.values import Path, dig
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.settings.model import Settings, settings_from
 from manifest2hcl.settings.options import FILE_NAME

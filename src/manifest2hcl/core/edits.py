@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from manifest2hcl.core.findings import Edit, Remove, Rename, Set
-from manifest2hcl.core.model import Manifest, Path, dig
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig
 
 
 def apply_edits(manifest: Manifest, edits: Sequence[tuple[Path, Edit]]) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
-from manifest2hcl.core.model import Manifest, Path, Source
+from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.core.values import Path
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

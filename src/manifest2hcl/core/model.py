@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-Path = tuple[str | int, ...]
+from manifest2hcl.core.values import Path, elements_at, mapping_at, same, value_at
+
 TERRAFORM_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
 HEADER_KEYS = ("apiVersion", "kind", "metadata")
 
@@ -174,8 +175,7 @@ class Manifest:
         self.api_version: str = body["apiVersion"]
         self.kind: str = body["kind"]
         self.group = sys.intern(group_of(self.api_version))
-        # As kubectl writes it: `Pod`, `Deployment.apps`.
-        self.group_kind = sys.intern(f"{self.kind}.{self.group}") if self.group else self.kind
+        self.group_kind = sys.intern(group_kind_of(self.api_version, self.kind))
         metadata = self.metadata
         self.uid = metadata.get("uid")
         self.is_export = bool(self.uid or metadata.get("resourceVersion") or metadata.get("managedFields"))
@@ -218,18 +218,13 @@ class Manifest:
         return "/".join(filter(None, (self.kind, self.namespace, self.name or self._text("generateName"))))
 
     def get(self, *path: str | int) -> Any:
-        return _at(self.body, path)
+        return value_at(self.body, path)
 
     def mapping(self, *path: str | int) -> dict[str, Any]:
-        """The mapping at `path`; an empty one if anything else is there."""
-        value = _at(self.body, path)
-        return value if isinstance(value, dict) else {}
+        return mapping_at(self.body, *path)
 
     def elements(self, *path: str | int) -> list[tuple[Path, dict[str, Any]]]:
-        """The mappings in the list at `path`, each with its own path."""
-        value = _at(self.body, path)
-        items = enumerate(value) if isinstance(value, list) else ()
-        return [((*path, index), item) for index, item in items if isinstance(item, dict)]
+        return elements_at(self.body, *path)
 
     def written_path(self, path: Path) -> Path:
         """Where the value that is now at `path` stood before any edit."""
@@ -274,39 +269,11 @@ def group_of(api_version: str) -> str:
     return api_version.rpartition("/")[0]
 
 
+def group_kind_of(api_version: str, kind: str) -> str:
+    """As kubectl writes it: `Pod`, `Deployment.apps`."""
+    group = group_of(api_version)
+    return f"{kind}.{group}" if group else kind
+
+
 def header_first(body: dict[str, Any]) -> dict[str, Any]:
     return body if tuple(body)[:3] == HEADER_KEYS else {key: body[key] for key in HEADER_KEYS} | body
-
-
-def dig(value: Any, *path: str | int) -> Any:
-    """The value at `path`, or None. Input may have any shape, so nothing here may assume one."""
-    return _at(value, path)
-
-
-def _at(value: Any, path: Path) -> Any:
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
-            value = value[step]
-        else:
-            return None
-    return value
-
-
-def same(left: Any, right: Any) -> bool:
-    """Equality under which `true` is not 1."""
-    if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(same(value, right[key]) for key, value in left.items())
-    if isinstance(left, list) and isinstance(right, list):
-        return len(left) == len(right) and all(map(same, left, right))
-    return type(left) is type(right) and bool(left == right)
-
-
-def _is_word(key: str) -> bool:
-    return key.isalnum() or re.fullmatch(r"[\w-]+", key) is not None
-
-
-def show_path(path: Path) -> str:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" if _is_word(step) else f'["{step}"]' for step in path)
-    return "".join(steps).removeprefix(".")

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from manifest2hcl.core.model import Node, same
+from manifest2hcl.core.model import Node
+from manifest2hcl.core.values import same
 from manifest2hcl.edit.members import Addition, change_members
 from manifest2hcl.edit.spelling import replacement
 from manifest2hcl.edit.splices import CannotEdit, Text

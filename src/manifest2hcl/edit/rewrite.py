@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from manifest2hcl.core.model import Document, Source, same
+from manifest2hcl.core.model import Document, Source
+from manifest2hcl.core.values import same
 from manifest2hcl.edit.differ import Differ
 from manifest2hcl.edit.splices import CannotEdit, Text
 from manifest2hcl.hcl.align import align

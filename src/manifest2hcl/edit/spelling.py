@@ -9,6 +9,7 @@ from manifest2hcl.edit.splices import Text
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import inline
 from manifest2hcl.hcl import strings
+from manifest2hcl.hcl.calls import one_line
 from manifest2hcl.hcl.writer import write_value
 
 
@@ -26,7 +27,7 @@ def replacement(text: Text, node: Node, value: Any) -> str:
 
 def bracketed_member(text: Text, sibling: Node | None, step: str | int, value: Any, margin: str | None) -> str:
     """`margin` is None for a member that shares its line."""
-    written = _value(text, value, margin)
+    written = one_line(value) if text.syntax == "hcl" and margin is None else _value(text, value, margin)
     if isinstance(step, int):
         return written
     if text.syntax != "hcl":

@@ -18,16 +18,17 @@ _ROUND = 5_000
 
 class _Layout(NamedTuple):
     write: Callable[[Any], bytes]
-    opening: str
+    opening: Callable[[headers.Origin], str]
     separator: str
     closing: str = ""
 
-    def around(self, texts: Iterable[bytes]) -> Pieces:
-        yield self.opening.encode()
-        separator = self.separator.encode()
-        for index, text in enumerate(texts):
-            yield from (separator, text) if index else (text,)
-        yield self.closing.encode()
+
+def _laid_out(opening: str, texts: Iterable[bytes], separator: str, closing: str = "") -> Pieces:
+    yield opening.encode()
+    between = separator.encode()
+    for index, text in enumerate(texts):
+        yield from (between, text) if index else (text,)
+    yield closing.encode()
 
 
 # An object, a block that is there for it, the provider that the block needs, and the least minor version of Terraform.
@@ -36,17 +37,17 @@ _PlacedBlock = tuple[Manifest, Block, tuple[str, str] | None, int]
 
 class Emitter(NamedTuple):
     file_of: Callable[[Manifest], str]
-    banner_of: Callable[[Manifest], str]
+    origin_of: Callable[[Manifest], headers.Origin]
     processes: int
 
     def terraform(self, blocks: Sequence[_PlacedBlock], first_step: str | None) -> dict[str, Pieces]:
         files = {}
         for name, placed, texts in self._grouped(blocks, write_block):
-            header = self.banner_of(placed[0][0])
+            header = headers.banner(*self.origin_of(placed[0][0]))
             header += headers.requirements(max(item[3] for item in placed), {item[2] for item in placed if item[2]})
             if first_step and any(f"={'.'.join(item[1].labels)} " in f"{first_step} " for item in placed):
                 header += f"# On a new cluster, first run: {first_step}\n"
-            files[name] = _Layout(write_block, f"{header}\n", "\n").around(texts)
+            files[name] = _laid_out(f"{header}\n", texts, "\n")
         return files
 
     def objects(self, manifests: Sequence[Manifest], form: str) -> dict[str, Pieces]:
@@ -54,21 +55,21 @@ class Emitter(NamedTuple):
         groups = self._grouped([(manifest, header_first(manifest.body)) for manifest in manifests], layout.write)
         files = {}
         for name, members, texts in groups:
-            opening = self.banner_of(members[0][0]) if form == "yaml" else layout.opening
-            files[name] = layout._replace(opening=opening).around(texts)
+            opening = layout.opening(self.origin_of(members[0][0]))
+            files[name] = _laid_out(opening, texts, layout.separator, layout.closing)
         return files
 
     def _layout(self, form: str) -> _Layout:
         if form == "yaml":
             from manifest2hcl.emit.yaml import write_yaml
 
-            return _Layout(lambda body: write_yaml(body).encode(), "", "---\n")
+            return _Layout(lambda body: write_yaml(body).encode(), lambda origin: headers.banner(*origin), "---\n")
         if form == "json":
             from manifest2hcl.emit.json import write_json
 
-            return _Layout(lambda body: b"  " + write_json(body, "  ").encode(), headers.JSON_OPENING, ",\n", "\n]}\n")
+            return _Layout(lambda body: b"  " + write_json(body, "  ").encode(), headers.json_opening, ",\n", "\n]}\n")
         # Bare maps get no header, since they are pasted into expressions.
-        return _Layout(lambda body: write_value(body).encode(), "", "\n\n", "\n")
+        return _Layout(lambda body: write_value(body).encode(), lambda _: "", "\n\n", "\n")
 
     def _grouped(self, items: Sequence[Any], write: Callable[[Any], bytes]) -> Iterator[tuple[str, list[Any], Pieces]]:
         """Each file with its items and their texts. An item starts with an object and what to write for it."""

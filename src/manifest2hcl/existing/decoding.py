@@ -7,7 +7,8 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Document, Node, Path, Source
+from manifest2hcl.core.model import Document, Node, Source
+from manifest2hcl.core.values import Path
 from manifest2hcl.existing.written import Stretch, Written
 from manifest2hcl.hcl.directives import blank, code_spans, one_rendering
 from manifest2hcl.hcl.syntax import HclError

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Document, Files, Manifest, Path, Source, dig, show_path
+from manifest2hcl.core.model import Document, Files, Manifest, Source
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.existing.decoding import Undecodable, decode_one
 from manifest2hcl.existing.follower import Follower, TooMuch
 from manifest2hcl.existing.written import FollowedDocument, Guessing, Scope, Written

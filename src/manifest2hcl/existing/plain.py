@@ -7,7 +7,8 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.emit import headers
 from manifest2hcl.existing.modules import Held
 from manifest2hcl.kube.catalog import Catalog

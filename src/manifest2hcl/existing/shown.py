@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Place
-from manifest2hcl.core.model import Document, Manifest, Node, Path, dig
+from manifest2hcl.core.model import Document, Manifest, Node
+from manifest2hcl.core.values import Path, dig, mappings_in
 from manifest2hcl.existing.decoding import Undecodable, decode_one
 from manifest2hcl.existing.modules import Held, Unfollowed
 from manifest2hcl.existing.written import Written
@@ -73,14 +74,14 @@ def _object(resource_type: ResourceType, block: ReadBlock, document: Document) -
 
 
 def _stored(module: Any) -> Iterator[dict[str, Any]]:
-    yield from (resource for resource in _mappings(dig(module, "resources")) if not resource.get("deposed_key"))
-    for child in _mappings(dig(module, "child_modules")):
+    yield from (resource for resource in mappings_in(dig(module, "resources")) if not resource.get("deposed_key"))
+    for child in mappings_in(dig(module, "child_modules")):
         yield from _stored(child)
 
 
 def _planned(plan: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """In the form that a state has."""
-    for resource in _mappings(plan.get("resource_changes")):
+    for resource in mappings_in(plan.get("resource_changes")):
         if (after := dig(resource, "change", "after")) is not None and not resource.get("deposed"):
             values = _with_unknowns(after, dig(resource, "change", "after_unknown"))
             yield resource | {"values": values, "sensitive_values": dig(resource, "change", "after_sensitive")}
@@ -102,7 +103,3 @@ def _marked(marks: Any, path: Path) -> Iterator[Path]:
     elif isinstance(marks, dict | list):
         for step, inner in marks.items() if isinstance(marks, dict) else enumerate(marks):
             yield from _marked(inner, (*path, step))
-
-
-def _mappings(value: Any) -> list[dict[str, Any]]:
-    return [element for element in value if isinstance(element, dict)] if isinstance(value, list) else []

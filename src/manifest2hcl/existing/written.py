@@ -5,7 +5,8 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import Document, Node, Path, Source
+from manifest2hcl.core.model import Document, Node, Source
+from manifest2hcl.core.values import Path
 
 Scope = Mapping[str, "Written"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import Path
+from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.model import Manifest, dig, group_of
+from manifest2hcl.core.model import Manifest, group_of
+from manifest2hcl.core.values import dig
 from manifest2hcl.kube import table
 from manifest2hcl.kube.shapes import ANY, Shape, from_schema
 

@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import Path, dig
+from manifest2hcl.core.values import Path, dig, elements_at, mapping_at
 from manifest2hcl.kube.catalog import KindFacts, served_version
 from manifest2hcl.kube.shapes import ANY, Shape
 
@@ -234,15 +234,19 @@ def _has_defaults(schema: Any) -> bool:
     return any(isinstance(item, dict) and ("default" in item or _has_defaults(item)) for item in inner)
 
 
+def completed_limits(limit: dict[str, Any]) -> dict[str, Any]:
+    """The two maps of a LimitRange's item for containers, as the server completes them. An empty one is left out."""
+    default = mapping_at(limit, "max") | mapping_at(limit, "default")
+    request = mapping_at(limit, "min") | default | mapping_at(limit, "defaultRequest")
+    return {key: value for key, value in (("default", default), ("defaultRequest", request)) if value}
+
+
 def _limit_range(body: dict[str, Any]) -> list[tuple[Path, Any]]:
     found: list[tuple[Path, Any]] = []
-    limits = dig(body, "spec", "limits")
-    for index, limit in enumerate(limits if isinstance(limits, list) else ()):
-        maps = [dig(limit, key) or {} for key in ("min", "max", "default")]
-        if dig(limit, "type") == "Container" and all(isinstance(item, dict) for item in maps):
-            least, most, default = maps
-            derived = {"default": most, "defaultRequest": least | most | default}
-            found += [(("spec", "limits", index, key), dict(v)) for key, v in derived.items() if v and key not in limit]
+    for path, limit in elements_at(body, "spec", "limits"):
+        is_written_out = all(isinstance(limit.get(key) or {}, dict) for key in ("min", "max", "default"))
+        if limit.get("type") == "Container" and is_written_out:
+            found += [((*path, key), value) for key, value in completed_limits(limit).items() if key not in limit]
     return found
 
 

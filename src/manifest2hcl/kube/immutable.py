@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import expressions_in
-from manifest2hcl.core.model import Path, dig, same
+from manifest2hcl.core.values import Path, dig, same
 from manifest2hcl.kube.catalog import CRD, KindFacts
 from manifest2hcl.kube.defaults import Reach, with_defaults
 from manifest2hcl.kube.quantity import amount

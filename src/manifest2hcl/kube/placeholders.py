@@ -1,6 +1,7 @@
 """The places where a null or a zero stands for a value that the server allocates or counts."""
 
-from manifest2hcl.core.model import Manifest, Path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path
 
 REVISION_PREFIX = "revision-"
 ANNOTATIONS = ("metadata", "annotations")

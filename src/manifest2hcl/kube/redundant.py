@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from manifest2hcl.core.model import Path, same
+from manifest2hcl.core.values import Path, same
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.defaults import Struct, defaults_for, struct_of
 from manifest2hcl.kube.shapes import ANY, Shape

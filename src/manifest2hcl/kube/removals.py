@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from manifest2hcl.core.model import Path, dig
+from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.defaults import Reach, with_defaults
 from manifest2hcl.kube.shapes import Shape

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from manifest2hcl.core.model import Path, dig
+from manifest2hcl.core.values import Path, dig
 
 # A mapping with none but these keys only points at a Secret.
 _REFERENCE_KEYS = {"apiGroup", "apiVersion", "group", "kind", "name", "namespace"}

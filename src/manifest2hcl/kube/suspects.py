@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import Path
+from manifest2hcl.core.values import Path
 from manifest2hcl.kube.shapes import ANY, Shape
 
 

@@ -1,6 +1,7 @@
 """Where the built-in workloads keep their templates."""
 
-from manifest2hcl.core.model import Manifest, Path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path
 
 _TEMPLATE = ("spec", "template")
 POD_TEMPLATES: dict[str, Path] = {
@@ -15,13 +16,19 @@ POD_TEMPLATES: dict[str, Path] = {
 }
 
 
+def pod_spec_path(group_kind: str) -> Path:
+    """Empty for a kind without pods."""
+    template = () if group_kind == "Pod" else POD_TEMPLATES.get(group_kind)
+    return () if template is None else (*template, "spec")
+
+
 def templates(manifest: Manifest) -> list[Path]:
     """The parts of an object that have metadata of their own: job, pod and claim templates."""
-    pod = () if manifest.group_kind == "Pod" else POD_TEMPLATES.get(manifest.group_kind)
-    if pod is None:
+    if not (spec := pod_spec_path(manifest.group_kind)):
         return []
+    pod = spec[:-1]
     found = [pod] if pod else []
-    found += [(*path, "ephemeral", "volumeClaimTemplate") for path, _ in manifest.elements(*pod, "spec", "volumes")]
+    found += [(*path, "ephemeral", "volumeClaimTemplate") for path, _ in manifest.elements(*spec, "volumes")]
     found += [path for path, _ in manifest.elements("spec", "volumeClaimTemplates")]
     return [*found, pod[:2]] if manifest.kind == "CronJob" else found
 

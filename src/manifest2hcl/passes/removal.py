@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from manifest2hcl.core.findings import REMOVE, Finding, Rule
-from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, show_path
 
 
 def remove_members(

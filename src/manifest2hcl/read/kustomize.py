@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from manifest2hcl.core.model import Document, dig
+from manifest2hcl.core.model import Document
+from manifest2hcl.core.values import dig
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 LABEL_KEYS = ("labels", "commonLabels", "commonAnnotations")

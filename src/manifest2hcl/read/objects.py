@@ -6,7 +6,8 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place, Rule
-from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Path, dig, group_of
+from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, group_of
+from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube import table
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.parsed import Reading

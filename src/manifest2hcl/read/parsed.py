@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core import limits, rules
 from manifest2hcl.core.findings import Finding, Place, Rule
-from manifest2hcl.core.model import HEADER_KEYS, Document, Source, same
+from manifest2hcl.core.model import HEADER_KEYS, Document, Source
+from manifest2hcl.core.values import same
 
 # Rule id, message, start, end.
 Remark = tuple[str, str, int, int]

@@ -8,7 +8,8 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Document, Node, Path, Source, show_path
+from manifest2hcl.core.model import Document, Node, Source
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
 from manifest2hcl.read.documents import read_documents
 

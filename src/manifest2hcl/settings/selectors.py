@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from manifest2hcl.core.model import Path
+from manifest2hcl.core.values import Path
 
 _STEP = r'\.?([^.\[\]"\s]+)|\[(\d{1,9}|\*)\]|\["([^"]+)"\]|\[([\w-]+=(?:"[^"]*"|[^\]"]+))\]'
 

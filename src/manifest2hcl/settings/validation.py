@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core.findings import did_you_mean
-from manifest2hcl.core.model import Path, show_path
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.kube.shapes import from_schema
 from manifest2hcl.kube.suspects import suspects
 from manifest2hcl.kube.validation import constraint_problems, type_problem

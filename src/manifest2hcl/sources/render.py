@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from manifest2hcl.core import limits, rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Failure, Finding, Place
-from manifest2hcl.core.model import Source, dig
+from manifest2hcl.core.model import Source
+from manifest2hcl.core.values import dig
 from manifest2hcl.kube import table
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.settings.model import Settings

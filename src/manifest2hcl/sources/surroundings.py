@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from manifest2hcl.core.findings import Failure
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.doubts import Role
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.documents import read_documents

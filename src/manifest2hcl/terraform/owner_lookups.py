@@ -6,7 +6,8 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import LIVE_UID, Expression
 from manifest2hcl.core.findings import Failure, Finding
-from manifest2hcl.core.model import Identity, dig
+from manifest2hcl.core.model import Identity
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.terraform.blocks import KUBERNETES, Placed, provider_attribute, target_attributes

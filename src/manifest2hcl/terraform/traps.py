@@ -9,10 +9,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
+from manifest2hcl.computed_fields import listed_fields, may_be_computed
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Edit, Finding, Rule, Set
-from manifest2hcl.core.model import Manifest, Path, Source, dig, show_path
+from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.reader import Reader, read_blocks
 from manifest2hcl.hcl.triggers import is_ours, trigger_address
 from manifest2hcl.kube.defaults import Reach, missing_defaults
@@ -20,7 +22,7 @@ from manifest2hcl.kube.placeholders import ANNOTATIONS, REVISION_PREFIX
 from manifest2hcl.kube.workloads import POD_TEMPLATES
 from manifest2hcl.settings.selectors import FieldPath
 from manifest2hcl.terraform.workarounds.allocations import Workaround, allocation_workarounds
-from manifest2hcl.terraform.workarounds.computed import DEFAULT_COMPUTED, filled_on_create
+from manifest2hcl.terraform.workarounds.computed import filled_on_create
 from manifest2hcl.terraform.workarounds.defaults import default_edit
 from manifest2hcl.terraform.workarounds.replacement import replace_trigger
 
@@ -43,11 +45,11 @@ class Cures(NamedTuple):
 def cure_traps(bundle: Bundle, accept: Callable[[Finding], Any]) -> Cures:
     """Change the resources for each finding that is accepted. A digest must see the defaults, so they come first."""
     cures = Cures([], {})
-    for manifest in [manifest for manifest in bundle if manifest.in_terraform and _computed(manifest) is not None]:
+    for manifest in [manifest for manifest in bundle if manifest.in_terraform and listed_fields(manifest) is not None]:
         for find in (_filled_fields, _defaults, _allocations, _replacement):
             for finding, computed, trigger in [trap for trap in find(bundle, manifest) if accept(trap.finding)]:
                 cures.findings.extend(bundle.apply([finding]))
-                if finding.is_fixable and computed and not _is_covered(manifest, computed):
+                if finding.is_fixable and computed and not may_be_computed(manifest, computed):
                     _add_computed(manifest, computed)
                 if finding.is_fixable and trigger is not None:
                     cures.triggers.setdefault(manifest.document.source, {})[_name(manifest)] = trigger
@@ -58,7 +60,7 @@ def _filled_fields(_: Bundle, manifest: Manifest) -> Iterator[Trap]:
     """These fail the very first apply."""
     for field in filled_on_create(manifest):
         path = FieldPath.parse(field).steps
-        if not _is_covered(manifest, path):
+        if not may_be_computed(manifest, path):
             message = f"the server adds to {field}, which computed_fields does not list"
             # The value itself stays as it is.
             finding = _finding(rules.MISSING_COMPUTED_FIELD, message, manifest, [(path, Set(manifest.get(*path)))])
@@ -70,7 +72,7 @@ def _defaults(bundle: Bundle, manifest: Manifest) -> Iterator[Trap]:
     for path, value in missing_defaults(manifest.body, bundle.catalog.of(manifest), Reach.POSITIONAL).defaults:
         edit, may_be_null = default_edit(path, value)
         has_unknown_keys = Expression in map(type, manifest.mapping(*path[:-1]))
-        if not (may_be_null or has_unknown_keys or _is_covered(manifest, path)):
+        if not (may_be_null or has_unknown_keys or may_be_computed(manifest, path)):
             edits.append((path, edit))
     if edits:
         names = ", ".join(show_path(path) for path, _ in edits[:_MOST_NAMED])
@@ -84,7 +86,7 @@ def _allocations(bundle: Bundle, manifest: Manifest) -> Iterator[Trap]:
     for workaround in allocation_workarounds(manifest, waits=bool(dig(resource, "wait", 0, "rollout"))):
         if workaround.computed is None:
             yield from _revision(bundle, manifest, workaround)
-        elif workaround.values and not _is_covered(manifest, workaround.computed):
+        elif workaround.values and not may_be_computed(manifest, workaround.computed):
             message = f"an edit can fail, since the server allocates values in {show_path(workaround.computed)}"
             edits = [(path, Set(value)) for path, value in workaround.values.items()]
             yield Trap(_finding(rules.ALLOCATION_TRAP, message, manifest, edits), workaround.computed)
@@ -189,21 +191,10 @@ def _name(manifest: Manifest) -> str:
     return reader.block(reader.identifier(), reader.position).labels[-1]
 
 
-def _computed(manifest: Manifest) -> list[str] | None:
-    """None if only Terraform can tell."""
-    listed = manifest.document.value.get("computed_fields") or DEFAULT_COMPUTED
-    return listed if isinstance(listed, list) and all(type(item) is str for item in listed) else None
-
-
-def _is_covered(manifest: Manifest, path: Path) -> bool:
-    listed = _computed(manifest) or ()
-    return any(show_path(path[:end]) in listed for end in range(1, len(path) + 1))
-
-
 def _add_computed(manifest: Manifest, path: Path) -> None:
     resource = manifest.document.value
     attributes = list(resource.items())
-    wanted = [*(_computed(manifest) or ()), show_path(path)]
+    wanted = [*(listed_fields(manifest) or ()), show_path(path)]
     # A new attribute is written behind the one before it, which must be no nested block.
     resource.clear()
     for key, value in attributes:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.expressions import Expression, expressions_in
-from manifest2hcl.core.model import Manifest, Path, dig, same, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig, same, show_path
 from manifest2hcl.hcl.calls import one_line
 from manifest2hcl.hcl.writer import Block, write_value
 from manifest2hcl.kube.shapes import Shape

@@ -20,6 +20,12 @@ TYPED_EDIT = rule(
     "A typed resource cannot make this edit in place: it keeps the old value, or replaces the object.",
     "Make that edit with kubectl first, or replace the object.",
 )
+UNKNOWN_ACCOUNT = rule(
+    "unknown-account",
+    (WARNING, OFF, OFF),
+    "A typed pod mounts its token even if its ServiceAccount says not to, and that account is not in the input.",
+    "Set automountServiceAccountToken in the pod, or add the ServiceAccount to the input.",
+)
 BINARY_IMPORT = rule(
     "binary-import",
     (WARNING, OFF, OFF),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Rule
-from manifest2hcl.core.model import Path, dig
+from manifest2hcl.core.values import Path, dig, mapping_at
 from manifest2hcl.kube.names import entry_problem
 from manifest2hcl.kube.quantity import amount
 
@@ -48,17 +48,6 @@ def number(value: Any, *path: str | int) -> int | None:
     return found if type(found) is int else None
 
 
-def mapping(value: Any, *path: str | int) -> Members:
-    found = dig(value, *path)
-    return found if type(found) is dict else {}
-
-
-def elements(value: Any, *path: str | int) -> list[tuple[Path, Members]]:
-    found = dig(value, *path)
-    items = enumerate(found) if type(found) is list else ()
-    return [((*path, index), item) for index, item in items if type(item) is dict]
-
-
 def names_in(value: Any, *path: str, key: Path = ("name",)) -> set[str] | None:
     """The names of a list's elements. None if some cannot be known."""
     items = dig(value, *path) or []
@@ -77,14 +66,14 @@ def repeated(items: list[tuple[Path, Members]], key: str = "name") -> Iterator[R
 
 
 def invalid_labels(value: Any, *path: str) -> Iterator[Refusal]:
-    for key, member in mapping(value, *path).items():
+    for key, member in mapping_at(value, *path).items():
         if type(key) is str and entry_problem("labels", key, text(member)):
             yield Refusal(rules.INVALID_LABEL, (*path, key), "is not a valid label")
 
 
 def exceeding(members: Members, lower: str, upper: str) -> Iterator[Refusal]:
     """For two maps of quantities."""
-    for resource, quantity in mapping(members, lower).items():
+    for resource, quantity in mapping_at(members, lower).items():
         low, high = amount(quantity), amount(dig(members, upper, resource))
         if low is not None and high is not None and low > high:
             yield Refusal(CONFLICT, (lower, resource), f"is more than its value in {upper}")

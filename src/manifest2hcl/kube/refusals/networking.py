@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from manifest2hcl.core.values import elements_at, mapping_at
 from manifest2hcl.kube.formats import FORMATS
 from manifest2hcl.kube.refusals.checks import (
     CONFLICT,
@@ -10,11 +11,9 @@ from manifest2hcl.kube.refusals.checks import (
     Checks,
     Members,
     Refusal,
-    elements,
     invalid_labels,
     is_known,
     lacks,
-    mapping,
     number,
     repeated,
     text,
@@ -22,7 +21,7 @@ from manifest2hcl.kube.refusals.checks import (
 
 
 def _service(spec: Members) -> Iterator[Refusal]:
-    kind, ports = spec.get("type") or "ClusterIP", elements(spec, "ports")
+    kind, ports = spec.get("type") or "ClusterIP", elements_at(spec, "ports")
     is_headless = spec.get("clusterIP") == "None" or spec.get("clusterIPs") == ["None"]
     may_be_headless = is_headless or not (is_known(spec, "clusterIP") and is_known(spec, "clusterIPs", 0))
     if kind in ("ClusterIP", "NodePort", "LoadBalancer") and not may_be_headless and lacks(spec, "ports"):
@@ -71,7 +70,7 @@ def _ingress_path(entry: Members) -> Iterator[Refusal]:
 def _peer(peer: Members) -> Iterator[Refusal]:
     if not peer:
         yield Refusal(MISSING, (), "needs one of ipBlock, namespaceSelector, podSelector")
-    for key in ("namespaceSelector", "podSelector") if mapping(peer, "ipBlock") else ():
+    for key in ("namespaceSelector", "podSelector") if mapping_at(peer, "ipBlock") else ():
         if type(peer.get(key)) is dict:
             yield Refusal(CONFLICT, (key,), "cannot be set together with ipBlock")
 

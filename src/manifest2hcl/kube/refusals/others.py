@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig, elements_at, mapping_at
 from manifest2hcl.kube.formats import FORMATS
 from manifest2hcl.kube.names import is_data_key, is_subdomain
 from manifest2hcl.kube.quantity import amount
@@ -14,11 +14,9 @@ from manifest2hcl.kube.refusals.checks import (
     Checks,
     Members,
     Refusal,
-    elements,
     exceeding,
     is_known,
     lacks,
-    mapping,
     repeated,
     text,
 )
@@ -33,18 +31,18 @@ _SECRET_KEYS = {
 
 def _config_map(config: Members) -> Iterator[Refusal]:
     for section in ("data", "binaryData"):
-        for key in mapping(config, section):
+        for key in mapping_at(config, section):
             if type(key) is str and not is_data_key(key):
                 yield Refusal(INVALID, (section, key), f"has a key that is not made of {FORMATS['data-key'].wording}")
-    for key in mapping(config, "binaryData").keys() & mapping(config, "data").keys():
+    for key in mapping_at(config, "binaryData").keys() & mapping_at(config, "data").keys():
         yield Refusal(CONFLICT, ("binaryData", key), "is in data too")
 
 
 def _secret(secret: Members) -> Iterator[Refusal]:
-    keys = [*mapping(secret, "data"), *mapping(secret, "stringData")]
+    keys = [*mapping_at(secret, "data"), *mapping_at(secret, "stringData")]
     # A key that is not valid is often the tail of a value that lacks its quotes, so it is not named.
     for section in ("data", "stringData"):
-        if any(type(key) is str and not is_data_key(key) for key in mapping(secret, section)):
+        if any(type(key) is str and not is_data_key(key) for key in mapping_at(secret, section)):
             yield Refusal(INVALID, (section,), f"has a key that is not made of {FORMATS['data-key'].wording}")
     if is_known(secret, "data") and is_known(secret, "stringData") and Expression not in map(type, keys):
         for key in _SECRET_KEYS.get(text(secret, "type") or "", ()):
@@ -54,7 +52,7 @@ def _secret(secret: Members) -> Iterator[Refusal]:
 
 def _claim(claim: Members) -> Iterator[Refusal]:
     storage = ("spec", "resources", "requests", "storage")
-    if mapping(claim, *storage[:-1]) and lacks(claim, *storage):
+    if mapping_at(claim, *storage[:-1]) and lacks(claim, *storage):
         yield Refusal(MISSING, storage, "is required")
     if (size := amount(dig(claim, *storage))) is not None and size <= 0:
         yield Refusal(INVALID, storage, "must be more than 0")
@@ -66,7 +64,7 @@ def _limit(limit: Members) -> Iterator[Refusal]:
 
 
 def _role(role: Members) -> Iterator[Refusal]:
-    for path, rule in elements(role, "rules"):
+    for path, rule in elements_at(role, "rules"):
         if type(rule.get("nonResourceURLs")) is list:
             yield Refusal(CONFLICT, (*path, "nonResourceURLs"), "is allowed only in a ClusterRole")
 
@@ -82,7 +80,7 @@ def _rule(rule: Members) -> Iterator[Refusal]:
 def _cluster_binding(binding: Members) -> Iterator[Refusal]:
     if dig(binding, "roleRef", "kind") == "Role":
         yield Refusal(CONFLICT, ("roleRef", "kind"), "must be ClusterRole in a ClusterRoleBinding")
-    for path, subject in elements(binding, "subjects"):
+    for path, subject in elements_at(binding, "subjects"):
         if subject.get("kind") == "ServiceAccount" and lacks(subject, "namespace"):
             yield Refusal(MISSING, (*path, "namespace"), "is required for a ServiceAccount in a ClusterRoleBinding")
 
@@ -118,7 +116,7 @@ def _definition(definition: Members) -> Iterator[Refusal]:
         stored = [version for version in versions if dig(version, "storage") is True]
         if versions and len(stored) != 1:
             yield Refusal(CONFLICT, ("spec", "versions"), "needs exactly one version with storage true")
-    yield from repeated(elements(definition, "spec", "versions"))
+    yield from repeated(elements_at(definition, "spec", "versions"))
 
 
 CHECKS: Checks = {

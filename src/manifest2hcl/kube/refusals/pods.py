@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig, elements_at, mapping_at
 from manifest2hcl.kube.quantity import amount
 from manifest2hcl.kube.refusals.checks import (
     CONFLICT,
@@ -12,12 +12,10 @@ from manifest2hcl.kube.refusals.checks import (
     Checks,
     Members,
     Refusal,
-    elements,
     exceeding,
     invalid_labels,
     is_set,
     lacks,
-    mapping,
     names_in,
     number,
     repeated,
@@ -36,14 +34,14 @@ def unmatched_mounts(spec: Members, other_volumes: set[str] | None) -> Iterator[
     volumes = names_in(spec, "volumes")
     if volumes is None or other_volumes is None:
         return
-    for path, container in [*elements(spec, "initContainers"), *elements(spec, "containers")]:
-        for inner, mount in [*elements(container, "volumeMounts"), *elements(container, "volumeDevices")]:
+    for path, container in [*elements_at(spec, "initContainers"), *elements_at(spec, "containers")]:
+        for inner, mount in [*elements_at(container, "volumeMounts"), *elements_at(container, "volumeDevices")]:
             if (name := text(mount, "name")) and name not in volumes and name not in other_volumes:
                 yield Refusal(CONFLICT, (*path, *inner, "name"), "names no volume of the pod")
 
 
 def _pod_spec(spec: Members) -> Iterator[Refusal]:
-    starters, mains = elements(spec, "initContainers"), elements(spec, "containers")
+    starters, mains = elements_at(spec, "initContainers"), elements_at(spec, "containers")
     main_names = names_in(spec, "containers") or set()
     for path, container in starters:
         if text(container, "name") in main_names:
@@ -52,7 +50,7 @@ def _pod_spec(spec: Members) -> Iterator[Refusal]:
             if type(container.get(key)) is dict:
                 yield Refusal(CONFLICT, (*path, key), "is allowed in an init container only with restartPolicy Always")
     for path, container in mains if spec.get("hostNetwork") is True else ():
-        for inner, port in elements(container, "ports"):
+        for inner, port in elements_at(container, "ports"):
             inside, outside = number(port, "containerPort"), number(port, "hostPort")
             if inside and outside and inside != outside:
                 yield Refusal(CONFLICT, (*path, *inner, "hostPort"), "must equal containerPort on the host's network")
@@ -64,7 +62,7 @@ def _pod_spec(spec: Members) -> Iterator[Refusal]:
 
 
 def _container(container: Members) -> Iterator[Refusal]:
-    yield from repeated(elements(container, "ports"))
+    yield from repeated(elements_at(container, "ports"))
     for key in ("livenessProbe", "startupProbe"):
         if (number(container, key, "successThreshold") or 1) > 1:
             yield Refusal(INVALID, (key, "successThreshold"), "must be 1")
@@ -79,7 +77,7 @@ def _variable(variable: Members) -> Iterator[Refusal]:
 def _resources(resources: Members) -> Iterator[Refusal]:
     yield from exceeding(resources, "requests", "limits")
     for section in ("requests", "limits"):
-        for name, quantity in mapping(resources, section).items():
+        for name, quantity in mapping_at(resources, section).items():
             is_usual = name in ("cpu", "memory", "ephemeral-storage") or name.startswith("hugepages-")
             if type(name) is str and "/" not in name and not is_usual:
                 problem = "is not cpu, memory, ephemeral-storage, hugepages-SIZE or a name with a domain"

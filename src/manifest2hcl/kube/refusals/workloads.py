@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig, elements_at, mapping_at
 from manifest2hcl.kube.refusals.checks import (
     CONFLICT,
     INVALID,
@@ -12,10 +12,8 @@ from manifest2hcl.kube.refusals.checks import (
     Checks,
     Members,
     Refusal,
-    elements,
     is_known,
     lacks,
-    mapping,
     names_in,
     number,
     text,
@@ -36,7 +34,7 @@ _CRON_WORDS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnig
 
 def _mounts(spec: Members, *pod: str) -> Iterator[Refusal]:
     claims = names_in(spec, "volumeClaimTemplates", key=("metadata", "name"))
-    for refusal in unmatched_mounts(mapping(spec, *pod), claims):
+    for refusal in unmatched_mounts(mapping_at(spec, *pod), claims):
         yield refusal._replace(path=(*pod, *refusal.path))
 
 
@@ -48,18 +46,18 @@ def _controller(spec: Members) -> Iterator[Refusal]:
         yield Refusal(CONFLICT, (*_POD, "activeDeadlineSeconds"), "is allowed only in a Job or a bare Pod")
     if spec.get("selector") == {}:
         yield Refusal(MISSING, ("selector",), "may not be empty")
-    labels = mapping(spec, *_LABELS)
+    labels = mapping_at(spec, *_LABELS)
     if "template" in spec and is_known(spec, *_LABELS) and Expression not in map(type, labels):
-        yield from _selector_misses(mapping(spec, "selector"), labels)
+        yield from _selector_misses(mapping_at(spec, "selector"), labels)
 
 
 def _selector_misses(selector: Members, labels: Members) -> Iterator[Refusal]:
     problem = "does not match the labels of the template"
-    for key, wanted in mapping(selector, "matchLabels").items():
+    for key, wanted in mapping_at(selector, "matchLabels").items():
         is_plain = Expression not in (type(key), type(wanted), type(labels.get(key)))
         if is_plain and (key not in labels or str(labels[key]) != str(wanted)):
             yield Refusal(CONFLICT, ("selector", "matchLabels", key), problem)
-    for path, term in elements(selector, "matchExpressions"):
+    for path, term in elements_at(selector, "matchExpressions"):
         key, values = text(term, "key") or "", term.get("values") or []
         if not key or type(values) is not list or Expression in map(type, [*values, labels.get(key)]):
             continue
@@ -87,7 +85,7 @@ def _rolling_deployment(limits: Members) -> Iterator[Refusal]:
 
 
 def _daemon_set_strategy(strategy: Members) -> Iterator[Refusal]:
-    limits = {"maxSurge": 0, "maxUnavailable": 1} | mapping(strategy, "rollingUpdate")
+    limits = {"maxSurge": 0, "maxUnavailable": 1} | mapping_at(strategy, "rollingUpdate")
     is_rolling = strategy.get("type", "RollingUpdate") == "RollingUpdate"
     zeros = [limits[key] in (0, "0%") for key in ("maxSurge", "maxUnavailable")]
     if is_rolling and Expression not in map(type, limits.values()) and zeros[0] == zeros[1]:
@@ -96,11 +94,11 @@ def _daemon_set_strategy(strategy: Members) -> Iterator[Refusal]:
 
 def _job(spec: Members) -> Iterator[Refusal]:
     yield from _mounts(spec, *_POD)
-    if mapping(spec, *_POD) and lacks(spec, *_POD, "restartPolicy"):
+    if mapping_at(spec, *_POD) and lacks(spec, *_POD, "restartPolicy"):
         yield Refusal(MISSING, (*_POD, "restartPolicy"), "is required in a Job, as Never or OnFailure")
     if dig(spec, *_POD, "restartPolicy") == "Always":
         yield Refusal(CONFLICT, (*_POD, "restartPolicy"), "must be Never or OnFailure in a Job")
-    if dig(spec, *_POD, "restartPolicy") == "OnFailure" and mapping(spec, "podFailurePolicy"):
+    if dig(spec, *_POD, "restartPolicy") == "OnFailure" and mapping_at(spec, "podFailurePolicy"):
         yield Refusal(CONFLICT, (*_POD, "restartPolicy"), "must be Never with a podFailurePolicy")
 
 

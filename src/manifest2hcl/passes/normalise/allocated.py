@@ -8,7 +8,8 @@ from typing import Any
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import Manifest, Path, dig, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.kube.workloads import POD_TEMPLATES
 from manifest2hcl.passes.normalise import platforms
 from manifest2hcl.passes.normalise.server_fields import last_applied

@@ -6,7 +6,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import Identity, Manifest, same
+from manifest2hcl.core.model import Identity, Manifest
+from manifest2hcl.core.values import same
 
 
 def drop_duplicates(bundle: Bundle) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ Each row names the repository and the file that define it. Names and keys may ho
 
 from typing import NamedTuple
 
-from manifest2hcl.core.model import Path
+from manifest2hcl.core.values import Path
 
 
 class MadeObject(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from manifest2hcl.bundle import Bundle
+from manifest2hcl.computed_fields import may_be_computed
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding, Set
-from manifest2hcl.core.model import Manifest
 from manifest2hcl.hcl.calls import base64_of
 
 
@@ -15,7 +15,7 @@ def fold_string_data(bundle: Bundle) -> Iterator[Finding]:
         if not plain:
             continue
         finding = Finding(rules.STRING_DATA, "stringData is not sent back", secret, ("stringData",))
-        if secret.in_terraform and _is_computed(secret):
+        if may_be_computed(secret, ("stringData",)):
             # It applies and plans clean as it is, and base64encode would fail on a value that is null.
             yield finding._replace(harmless=True, advice="A later change to it fails to apply. Move it to data.")
         elif all(isinstance(value, str) for value in plain.values()) and isinstance(secret.get("data"), dict | None):
@@ -29,8 +29,3 @@ def note_exported_secrets(bundle: Bundle) -> Iterator[Finding]:
     for secret in bundle:
         if secret.is_export and secret.group_kind == "Secret" and str in map(type, secret.mapping("data").values()):
             yield Finding(rules.EXPORTED_SECRET, "the output holds this Secret's live values", secret)
-
-
-def _is_computed(secret: Manifest) -> bool:
-    listed = secret.document.value.get("computed_fields", [])
-    return not isinstance(listed, list) or "stringData" in listed

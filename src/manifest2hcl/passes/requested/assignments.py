@@ -7,7 +7,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding, Level, did_you_mean
-from manifest2hcl.core.model import Manifest, Path, dig, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.kube.shapes import ANY, Shape

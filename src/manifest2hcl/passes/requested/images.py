@@ -8,7 +8,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.findings import Finding, did_you_mean
-from manifest2hcl.core.model import Manifest, Path, dig
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube.catalog import CRD
 
 # The lists of a pod's spec whose elements may name an image, and where.

@@ -6,7 +6,8 @@ from typing import Any
 from manifest2hcl.bundle import Bundle, OutsideEntry
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
-from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.kube.names import entry_problem
 from manifest2hcl.kube.workloads import POD_TEMPLATES
 from manifest2hcl.passes.removal import remove_members

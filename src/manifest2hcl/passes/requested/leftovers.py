@@ -9,7 +9,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import strings_in
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest, Path, dig, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.passes.requested.relocation import origin_of
 

@@ -11,7 +11,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import LIVE_UID, Expression
 from manifest2hcl.core.findings import Failure, Finding, Set
-from manifest2hcl.core.model import Identity, Manifest, Path, group_of
+from manifest2hcl.core.model import Identity, Manifest, group_of
+from manifest2hcl.core.values import Path
 from manifest2hcl.passes.removal import remove_members
 from manifest2hcl.settings.model import Owner
 

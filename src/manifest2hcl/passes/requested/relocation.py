@@ -8,7 +8,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import joined
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest, Path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.settings.selectors import FieldPath
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import show_path
+from manifest2hcl.core.values import show_path
 from manifest2hcl.settings.selectors import Selector
 
 

@@ -9,7 +9,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, joined, strings_in
 from manifest2hcl.core.findings import Finding, Rename, Set
-from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.templates import read_template
 

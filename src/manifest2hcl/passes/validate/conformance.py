@@ -3,7 +3,8 @@
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, did_you_mean
-from manifest2hcl.core.model import HEADER_KEYS, Manifest, dig, show_path
+from manifest2hcl.core.model import HEADER_KEYS, Manifest
+from manifest2hcl.core.values import dig, show_path
 from manifest2hcl.kube.suspects import ABSENT, Suspect
 from manifest2hcl.kube.validation import constraint_problems, type_problem
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import show_path
+from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.refusals import refusals
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest, Path, dig, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig, show_path
 
 
 def find_random_values(bundle: Bundle, again: Bundle) -> Iterator[Finding]:

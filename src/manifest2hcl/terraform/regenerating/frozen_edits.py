@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
-from manifest2hcl.core.model import dig, show_path
+from manifest2hcl.core.values import dig, show_path
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.kube.immutable import CUSTOM_COST, FROZEN, frozen_changes
 from manifest2hcl.terraform.resources import OldResource, Resource

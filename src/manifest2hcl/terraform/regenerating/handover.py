@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
-from manifest2hcl.core.model import Manifest, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import show_path
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.resources import Move, OldResource, Resource
 from manifest2hcl.terraform.types import MANIFEST, TYPED

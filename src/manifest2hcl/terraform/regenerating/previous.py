@@ -5,7 +5,8 @@ from typing import NamedTuple
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Identity, Source, dig, group_of
+from manifest2hcl.core.model import Identity, Source, group_of
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
 from manifest2hcl.terraform.blocks import TRIGGER_TYPE
 from manifest2hcl.terraform.owner_lookups import LOOKUP_TYPE

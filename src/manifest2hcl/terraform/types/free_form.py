@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import Path, show_path
+from manifest2hcl.core.values import Path, show_path
 
 
 class FreeForm:

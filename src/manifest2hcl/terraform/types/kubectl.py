@@ -8,7 +8,8 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import arguments_of, joined
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import header_first, show_path
+from manifest2hcl.core.model import header_first
+from manifest2hcl.core.values import show_path
 from manifest2hcl.hcl import exact_text
 from manifest2hcl.hcl.writer import Block, Body, Call
 from manifest2hcl.kube.defaults import Reach

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from manifest2hcl.computed_fields import DEFAULT_COMPUTED
 from manifest2hcl.core.expressions import joined
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import dig, header_first
+from manifest2hcl.core.model import header_first
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types.base import ResourceType
 from manifest2hcl.terraform.types.manifest_limits import accept_losses, manifest_obstacles
-from manifest2hcl.terraform.workarounds.computed import DEFAULT_COMPUTED, add_computed_fields
+from manifest2hcl.terraform.workarounds.computed import add_computed_fields
 from manifest2hcl.terraform.workarounds.operators import accept_rewrites
 from manifest2hcl.terraform.workarounds.updates import prepare_updates
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import same, show_path
+from manifest2hcl.core.values import same, show_path
 from manifest2hcl.terraform.checks import custom_obstacles, token_volume
 from manifest2hcl.terraform.resources import Resource
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.kube.workloads import containers
 from manifest2hcl.terraform.resources import Resource
 
-# Setting computed_fields replaces this default, so it has to be repeated.
-DEFAULT_COMPUTED = ["metadata.annotations", "metadata.labels"]
 _RESTARTABLE = ("DaemonSet.apps", "Deployment.apps", "StatefulSet.apps")
 _INJECTORS = ("cert-manager.io/inject-", "service.beta.openshift.io/inject-cabundle")
 # "-----BEGIN" in base64.

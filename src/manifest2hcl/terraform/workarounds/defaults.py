@@ -8,7 +8,7 @@ from typing import Any
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Code, Expression
 from manifest2hcl.core.findings import Set
-from manifest2hcl.core.model import Path
+from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.calls import call, one_line
 from manifest2hcl.kube.defaults import LATEST, Reach, Undecided, missing_defaults, passes_test
 from manifest2hcl.terraform.resources import Resource

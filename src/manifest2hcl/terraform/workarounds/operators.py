@@ -1,6 +1,6 @@
 """Accept what an operator makes of a field. Otherwise the create fails, and the retry deletes the object."""
 
-from manifest2hcl.core.model import show_path
+from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.operators import REWRITES
 from manifest2hcl.settings.selectors import FieldPath
 from manifest2hcl.terraform.resources import Resource

@@ -3,7 +3,7 @@
 from typing import Any
 
 from manifest2hcl.core.expressions import joined
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.terraform.workarounds.digests import digest_of
 

@@ -7,7 +7,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.findings import Finding, Set
-from manifest2hcl.core.model import Path, dig, show_path
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.kube.defaults import Reach, missing_defaults
 from manifest2hcl.terraform.resources import OldResource, Resource
 from manifest2hcl.terraform.workarounds.allocations import allocation_workarounds

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from manifest2hcl.bundle import Bundle
+from manifest2hcl.computed_fields import may_be_computed
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
-from manifest2hcl.core.model import Manifest, Path, show_path
+from manifest2hcl.core.model import Manifest
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.placeholders import is_placeholder
 from manifest2hcl.kube.shapes import Shape
@@ -62,7 +63,7 @@ def _goes_unchecked(finding: Finding, facts: KindFacts) -> bool:
 
 
 def _weighed(finding: Finding, manifest: Manifest, facts: KindFacts) -> Finding:
-    if finding.rule in _EXCUSED_IF_COMPUTED and _is_computed(manifest, finding.path):
+    if finding.rule in _EXCUSED_IF_COMPUTED and may_be_computed(manifest, finding.path):
         return finding._replace(harmless=True)
     if finding.is_loss and finding.rule is rules.MEANINGFUL_NULL and not (facts.built_in or facts.crd):
         return finding._replace(is_loss=nulls.is_surely_stored(finding.path))
@@ -71,12 +72,4 @@ def _weighed(finding: Finding, manifest: Manifest, facts: KindFacts) -> Finding:
 
 def _is_workaround(manifest: Manifest, suspect: Suspect) -> bool:
     """A null or zero that is there to make the provider plan a computed part anew."""
-    return not suspect.value and is_placeholder(manifest, suspect.path) and _is_computed(manifest, suspect.path)
-
-
-def _is_computed(manifest: Manifest, path: Path) -> bool:
-    """Whether a Terraform resource tells the provider to accept any answer for this path."""
-    if not manifest.in_terraform:
-        return False
-    listed = manifest.document.value.get("computed_fields") or ["metadata.annotations", "metadata.labels"]
-    return not isinstance(listed, list) or any(show_path(path[:end]) in listed for end in range(len(path) + 1))
+    return not suspect.value and is_placeholder(manifest, suspect.path) and may_be_computed(manifest, suspect.path)

@@ -5,7 +5,8 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding, Set
-from manifest2hcl.core.model import Manifest, Path, dig, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.kube.suspects import Suspect
 
 # What server-side apply stores for a null member of a built-in map or list.

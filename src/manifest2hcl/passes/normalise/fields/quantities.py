@@ -2,7 +2,8 @@
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
-from manifest2hcl.core.model import Manifest, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.quantity import canonical
 from manifest2hcl.kube.suspects import Suspect
 

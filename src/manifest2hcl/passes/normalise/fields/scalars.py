@@ -6,7 +6,8 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
-from manifest2hcl.core.model import Manifest, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.suspects import Suspect
 
 # The largest float64 whose digits the provider can send as an int64.

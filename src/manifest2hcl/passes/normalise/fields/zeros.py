@@ -4,7 +4,8 @@ import json
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import Manifest, show_path
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.suspects import Suspect
 from manifest2hcl.kube.validation import type_problem
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import joined
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.terraform.resources import Resource
@@ -43,16 +43,17 @@ class TypedResource(ResourceType):
             yield Finding(rules.CANNOT_CARRY, "there is no typed resource for its kind", resource.manifest)
 
     def prepare(self, resource: Resource) -> Iterator[Finding]:
-        draft = _draft(resource)
-        resource.notes += tuple(draft.notes) if draft else ()
-        if draft and draft.ignored:
-            from manifest2hcl.terraform.types.typed.ignoring import reference_to
+        if not (draft := _draft(resource)):
+            return
+        from manifest2hcl.terraform.types.typed.ignoring import reference_to
+        from manifest2hcl.terraform.types.typed.inheritance import check_account
 
-            references = (reference_to(draft.known.block, path) for path in draft.ignored)
-            if listed := list(dict.fromkeys(filter(None, references))):
-                resource.lifecycle = {**resource.lifecycle, "ignore_changes": listed}
-                resource.notes += tuple(dict.fromkeys(filter(None, draft.ignored.values())))
-        return iter(())
+        resource.notes += tuple(draft.notes)
+        references = (reference_to(draft.known.block, path) for path in draft.ignored)
+        if listed := list(dict.fromkeys(filter(None, references))):
+            resource.lifecycle = {**resource.lifecycle, "ignore_changes": listed}
+            resource.notes += tuple(dict.fromkeys(filter(None, draft.ignored.values())))
+        yield from check_account(resource)
 
     def body(self, resource: Resource) -> Body:
         draft = _draft(resource)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig, list_at, mapping_at
+from manifest2hcl.kube.defaults import completed_limits
 from manifest2hcl.terraform.types.typed.defaults import Members
 from manifest2hcl.terraform.types.typed.misfits import Misfit
 
@@ -17,16 +18,6 @@ _SCALE_UP = {
 # The window is the controller's default, which the server does not store. The provider would send 0.
 _SCALE_DOWN = {"stabilizationWindowSeconds": 300, "policies": [_PERCENT_POLICY]}
 _TARGET_FIELDS = {"Utilization": "averageUtilization", "AverageValue": "averageValue", "Value": "value"}
-
-
-def _mapping(members: Any, *path: str) -> Members:
-    value = dig(members, *path)
-    return value if type(value) is dict else {}
-
-
-def _elements(members: Members, key: str) -> list[Any]:
-    value = members.get(key)
-    return value if type(value) is list else []
 
 
 def _without(members: Members, *keys: str) -> Members:
@@ -43,9 +34,9 @@ def _pod_spec(spec: Members) -> Members:
 
 
 def _pod_template(template: Members) -> Members:
-    spec = _mapping(template, "spec")
+    spec = mapping_at(template, "spec")
     account = spec.get("serviceAccountName") or "default"
-    for index, volume in enumerate(_elements(spec, "volumes")):
+    for index, volume in enumerate(list_at(spec, "volumes")):
         name = str(dig(volume, "name"))
         is_token = f"{account}-token-" in name and re.search(rf"{re.escape(account)}-token-[a-z0-9]{{5}}", name)
         if is_token or name.startswith("kube-api-access"):
@@ -54,7 +45,7 @@ def _pod_template(template: Members) -> Members:
 
 
 def _stateful_set_spec(spec: Members) -> Members:
-    claims = _elements(spec, "volumeClaimTemplates")
+    claims = list_at(spec, "volumeClaimTemplates")
     if spec.get("minReadySeconds") and not claims:
         raise Misfit("needs a claim template in order to send", "minReadySeconds")
     return spec | {"volumeClaimTemplates": list(map(_claim_template, claims))} if claims else spec
@@ -70,7 +61,7 @@ def _claim_template(claim: Any) -> Any:
 def _job(job: Members) -> Members:
     """For a Job, a CronJob and its template."""
     for holder in (("metadata", "labels"), ("spec", "template", "metadata", "labels")):
-        for key in _mapping(job, *holder):
+        for key in mapping_at(job, *holder):
             if key in _JOB_LABELS:
                 raise Misfit("never reads back", *holder, key)
     return job
@@ -78,7 +69,7 @@ def _job(job: Members) -> Members:
 
 def _job_template(template: Members) -> Members:
     """The server gives a template no defaults, so the one that a Job would get cannot stand in."""
-    spec = _mapping(template, "spec")
+    spec = mapping_at(template, "spec")
     if "backoffLimitPerIndex" in spec and "backoffLimit" not in spec:
         raise Misfit("sends 6 in place of a missing", "spec", "backoffLimit")
     return _job(template)
@@ -97,7 +88,7 @@ def _job_spec(spec: Members) -> Members:
 def _service_spec(spec: Members) -> Members:
     if "DualStack" in str(spec.get("ipFamilyPolicy")):
         for key in ("clusterIPs", "ipFamilies"):
-            if len(_elements(spec, key)) == 1:
+            if len(list_at(spec, key)) == 1:
                 raise Misfit("cannot accept the second element that the server adds to", key)
     if "sessionAffinityConfig" in spec and spec.get("sessionAffinity", "None") == "None":
         return _without(spec, "sessionAffinityConfig")  # The server clears it.
@@ -116,9 +107,7 @@ def _limit(limit: Members) -> Members:
     for key in ("min", "max", "default", "defaultRequest"):
         if type(limit.get(key, {})) is not dict:
             raise Misfit("cannot complete", key)
-    default = _mapping(limit, "max") | _mapping(limit, "default")
-    request = _mapping(limit, "min") | default | _mapping(limit, "defaultRequest")
-    return limit | {key: value for key, value in (("default", default), ("defaultRequest", request)) if value}
+    return limit | completed_limits(limit)
 
 
 def _autoscaler_spec(spec: Members) -> Members:
@@ -138,7 +127,7 @@ def _metric_target(target: Members) -> Members:
 
 
 def _endpoint_slice(endpoints: Members) -> Members:
-    for index, port in enumerate(_elements(endpoints, "ports")):
+    for index, port in enumerate(list_at(endpoints, "ports")):
         if dig(port, "protocol") not in (None, "TCP"):
             raise Misfit("never sends", "ports", index, "protocol")
     return endpoints
@@ -151,7 +140,7 @@ def _replication_controller(controller: Members) -> Members:
         return controller
     metadata = {"labels": labels} | controller["metadata"]
     template = controller["spec"]["template"]
-    if pod := _mapping(template, "spec"):
+    if pod := mapping_at(template, "spec"):
         # In this resource alone, the provider has no default for it, and sends 0.
         template = template | {"spec": {"terminationGracePeriodSeconds": 30} | pod}
     spec = {"selector": labels} | controller["spec"] | {"template": template}

@@ -5,7 +5,7 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Rule
-from manifest2hcl.core.model import Path, dig, same, show_path
+from manifest2hcl.core.values import Path, dig, same, show_path
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.terraform.resources import OldResource, Resource
 from manifest2hcl.terraform.types.typed.edits import Edit, Snag

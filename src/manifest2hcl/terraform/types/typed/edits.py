@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.model import Path, dig
+from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube.quantity import amount
 from manifest2hcl.terraform.types.typed.defaults import WRITTEN_ONCE_REMOVED, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.model import Manifest, Path, dig
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, dig
 from manifest2hcl.hcl.strings import quoted
 from manifest2hcl.kube.workloads import containers
 from manifest2hcl.settings.selectors import FieldPath

@@ -1,11 +1,14 @@
 """Two settings of a pod that are inherited unless they are set, and that the provider always sets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from manifest2hcl.core.model import Identity, Path, dig, group_of
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Identity, group_kind_of
+from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube.defaults import with_value
-from manifest2hcl.kube.workloads import POD_TEMPLATES
+from manifest2hcl.kube.workloads import pod_spec_path
 from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types.typed.defaults import Members
 
@@ -16,12 +19,13 @@ _FROM_POD = "Containers repeat their pod's run_as_non_root, which the provider w
 
 def with_inherited(resource: Resource, body: Members) -> tuple[Members, list[str]]:
     """A copy in which they are written out, as far as it differs, and the comments that say so."""
-    path = _pod_spec_path(resource.manifest.group_kind)
+    path = pod_spec_path(resource.manifest.group_kind)
     spec = dig(body, *path) if path else None
     if type(spec) is not dict:
         return body, []
     notes = []
-    if _TOKEN not in spec and (mounts := _account_setting(resource, spec)) not in (None, True):
+    account = _account(resource, spec)
+    if account and _TOKEN not in spec and (mounts := account.manifest.get(_TOKEN)) not in (None, True):
         spec = spec | {_TOKEN: mounts}
         notes.append(_FROM_ACCOUNT)
     if non_root := dig(spec, "securityContext", _NON_ROOT):
@@ -38,7 +42,7 @@ def with_inherited(resource: Resource, body: Members) -> tuple[Members, list[str
 
 
 def drop_inherited(body: Members, comments: Sequence[str]) -> None:
-    path = _pod_spec_path(".".join(filter(None, (body["kind"], group_of(body["apiVersion"])))))
+    path = pod_spec_path(group_kind_of(body["apiVersion"], body["kind"]))
     spec = dig(body, *path) if path else None
     if type(spec) is not dict:
         return
@@ -55,17 +59,23 @@ def _from_pod(place: Path) -> str:
     return f"{block}[{place[1]}] repeats its pod's run_as_non_root, which the provider would override."
 
 
-def _pod_spec_path(group_kind: str) -> Path:
-    """Empty for a kind without pods."""
-    template = () if group_kind == "Pod" else POD_TEMPLATES.get(group_kind)
-    return () if template is None else (*template, "spec")
+def check_account(resource: Resource) -> Iterator[Finding]:
+    """The account `default` is in hardly any input, and nearly always leaves the setting alone."""
+    path = pod_spec_path(resource.manifest.group_kind)
+    spec = resource.manifest.mapping(*path) if path else {}
+    if _TOKEN not in spec and _account_name(spec) != "default" and not _account(resource, spec):
+        message = f"its pods get the token of {_account_name(spec)}, whatever that ServiceAccount says"
+        yield Finding(rules.UNKNOWN_ACCOUNT, message, resource.manifest, (*path, "serviceAccountName"))
 
 
-def _account_setting(resource: Resource, spec: Members) -> Any:
-    name = spec.get("serviceAccountName") or spec.get("serviceAccount") or "default"
+def _account_name(spec: Members) -> Any:
+    return spec.get("serviceAccountName") or spec.get("serviceAccount") or "default"
+
+
+def _account(resource: Resource, spec: Members) -> Resource | None:
+    name = _account_name(spec)
     identity = Identity("", "ServiceAccount", resource.identity.namespace, name)
-    account = resource.siblings.by_identity.get(identity) if isinstance(name, str) else None
-    return account.manifest.get(_TOKEN) if account else None
+    return resource.siblings.by_identity.get(identity) if isinstance(name, str) else None
 
 
 def _contexts(spec: Members) -> list[tuple[Path, Members]]:

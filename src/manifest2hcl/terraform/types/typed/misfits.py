@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from manifest2hcl.core.model import Path
+from manifest2hcl.core.values import Path
 from manifest2hcl.kube.names import is_subdomain
 
 

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of
-from manifest2hcl.core.model import dig, same
+from manifest2hcl.core.values import dig, same
 from manifest2hcl.hcl.calls import base64_of, call
 from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind

@@ -7,8 +7,9 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Manifest, Path, dig, show_path
+from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.text import is_visible
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.terraform.resources import Resource

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of
-from manifest2hcl.core.model import dig
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.terraform.types.typed import misfits
