@@ -7,6 +7,7 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place, all_or_none, raise_on_errors
 from manifest2hcl.core.model import Files, Manifest, Source
+from manifest2hcl.core.parallel import WORTH_A_PROCESS
 from manifest2hcl.core.values import Path
 from manifest2hcl.emit import headers
 from manifest2hcl.kube.catalog import Catalog
@@ -117,7 +118,7 @@ def _normalise(conversion: Conversion, processes: int) -> _Normalised:
         from manifest2hcl.read.assigned_values import with_value
 
         settings = settings._replace(assignments=tuple(map(with_value, settings.assignments)))
-    objects = _read_objects(inputs, settings, processes)
+    objects = _read_objects(conversion, processes)
     patches = Objects(read_documents(inputs.patches, processes))
     findings = [*inputs.problems, *objects.findings, *patches.findings]
     raise_on_errors(findings)
@@ -156,9 +157,17 @@ def _normalise(conversion: Conversion, processes: int) -> _Normalised:
     return _Normalised(bundle, findings, losses)
 
 
-def _read_objects(inputs: Inputs, settings: Settings, processes: int) -> Objects:
+def _read_objects(conversion: Conversion, processes: int) -> Objects:
+    inputs, settings, destination = conversion
+
+    def read_old_output() -> None:
+        for file in destination.previous:
+            file.read()
+
+    is_old_output_large = sum(len(file.source.text) for file in destination.previous) > WORTH_A_PROCESS
     terraform = [source for source in inputs.manifests if source.is_terraform]
-    objects = Objects(read_documents([source for source in inputs.manifests if not source.is_terraform], processes))
+    others = [source for source in inputs.manifests if not source.is_terraform]
+    objects = Objects(read_documents(others, processes, read_old_output if is_old_output_large else None))
     if terraform or objects.shown:
         from manifest2hcl.existing.objects import TerraformObjects
 

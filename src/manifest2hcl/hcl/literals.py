@@ -63,7 +63,7 @@ def last_comments(gap: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16)
 def _closer(marker: str) -> re.Pattern[str]:
-    return re.compile(rf"\n[ \t]*+({re.escape(marker)})[ \t\r]*(?=\n|\Z)")
+    return re.compile(rf"\n *+[ \t]*+({re.escape(marker)})[ \t\r]*(?=\n|\Z)")
 
 
 # CRDs repeat their descriptions.

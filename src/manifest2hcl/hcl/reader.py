@@ -16,7 +16,8 @@ from manifest2hcl.hcl.syntax import HclError, ReadBlock
 
 _NAME = r"[^\W\d][\w-]*"
 _COMMENT = r"(?:#|//)[^\n]*|/\*(?s:.*?)\*/"
-_GAP = re.compile(rf"(?:\s+|{_COMMENT})*+")
+# A run of one character is matched several times faster than one of a class, and most of a file is indentation.
+_GAP = re.compile(rf"\n?+ *+(?:\s+|{_COMMENT})*+")
 _GAP_IN_LINE = re.compile(rf"(?:[ \t\r]+|{_COMMENT})*+")
 _WORD = re.compile(rf"({_NAME}(?:::{_NAME})*)(?:([ \t]*\()|(?:\.{_NAME})*)")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
@@ -27,7 +28,7 @@ _LOOP_PART = re.compile(r":|=>|\.\.\.|if\b")
 _DIRECTIVE = re.compile(rf"~?\s*(?:(if\b|{_LOOP.pattern})|else|endif|endfor)")
 _IDENTIFIER = re.compile(_NAME)
 # Most lines of a manifest, in one match.
-_PLAIN_MEMBER = re.compile(r'\s*(?:([A-Za-z_][\w-]*+)|"([^"\\$%\n]*+)") ++= (?:"([^"\\$%\n]*+)"(?=\n))?')
+_PLAIN_MEMBER = re.compile(r'\n?+ *+(?:([A-Za-z_][\w-]*+)|"([^"\\$%\n]*+)") ++= (?:"([^"\\$%\n]*+)"(?=\n))?')
 _KEYWORDS = {"true": True, "false": False, "null": None}
 _ENDINGS = frozenset(",)]}")
 # A manifest stands a few levels down in its block.
@@ -97,10 +98,16 @@ class Reader:
         return self.expression()
 
     def expression(self) -> Any:
-        self.peek()
-        start = self.position
+        char, start = self.peek(), self.position
         terms: list[Any] = []
-        skeleton = self.operand(terms)
+        if char in "!-":
+            skeleton = self.operand(terms)
+        else:
+            terms.append(self.term())
+            # Nearly every value of a manifest ends here.
+            if self.text.startswith((",", "]", ")") if self.spans_lines else "\n", self.position):
+                return terms[0]
+            skeleton = "_0" + self.steps(terms)
         open_conditionals = 0
         while True:
             end = self.position
@@ -127,6 +134,11 @@ class Reader:
             self.position += 1
         skeleton += f"_{len(terms)}"
         terms.append(self.term())
+        return skeleton + self.steps(terms)
+
+    def steps(self, terms: list[Any]) -> str:
+        """Like `operand`, for the attributes and indexes that follow a term."""
+        skeleton = ""
         while True:
             end = self.position
             char = self.peek()
@@ -151,7 +163,7 @@ class Reader:
             return self.nested(self.sequence, spans_lines=True)
         if char == "(":
             return self.nested(lambda: self.closed_by(")"), spans_lines=True)
-        if opener := literals.HEREDOC.match(self.text, start):
+        if char == "<" and (opener := literals.HEREDOC.match(self.text, start)):
             return self.heredoc(opener)
         if number := _NUMBER.match(self.text, start):
             return self.number(number)
@@ -167,9 +179,8 @@ class Reader:
         return Expression.of(Code(word[0], [".".join(steps[: 3 if steps[0] == "data" else 2])]))
 
     def mapping(self) -> Any:
-        if loop := self.loop("{", "}"):
-            return loop
         text, plain_member, shared = self.text, self.plain_member, self.shared
+        opening = self.position - 1
         members: dict[Any, Any] = {}
         while True:
             if plain := plain_member(text, self.position):
@@ -183,9 +194,13 @@ class Reader:
             elif self.peek(_GAP) == "}":
                 self.position += 1
                 return members
+            elif not members and (loop := self.loop(opening, "}")):
+                return loop
             else:
                 start, key = self.position, self.key()
                 members[key] = self.member(key, start)
+            if text.startswith("\n", self.position):
+                continue
             char = self.peek()
             if char not in ("\n", ",", "}"):
                 raise self.unexpected("a new line or a comma")
@@ -200,7 +215,7 @@ class Reader:
         return key if isinstance(key, str) else str(key).lower()
 
     def sequence(self) -> Any:
-        return self.loop("[", "]") or self.listing("]")
+        return self.loop(self.position - 1, "]") or self.listing("]")
 
     def listing(self, closer: str) -> list[Any]:
         elements = []
@@ -216,8 +231,8 @@ class Reader:
         self.position += 1
         return elements
 
-    def loop(self, opener: str, closer: str) -> Expression | None:
-        start = self.position - 1
+    def loop(self, start: int, closer: str) -> Expression | None:
+        """If one stands in the bracket at `start`."""
         if self.peek(_GAP) != "f" or not (head := _LOOP.match(self.text, self.position)):
             return None
         self.position, self.spans_lines = head.end(), True
@@ -232,7 +247,7 @@ class Reader:
                 skeleton += f" _{len(terms)}"
                 terms.append(self.expression())
         self.position += 1
-        return self.combined(start, f"{opener}{skeleton}{closer}", terms)
+        return self.combined(start, f"{self.text[start]}{skeleton}{closer}", terms)
 
     def call(self, function: str, start: int) -> Any:
         arguments = self.nested(lambda: self.listing(")"), spans_lines=True)

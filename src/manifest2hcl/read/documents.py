@@ -1,7 +1,7 @@
 """Parse sources into documents, sharing large inputs between processes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from manifest2hcl.core import limits, parallel, rules
@@ -16,10 +16,15 @@ _MOST_PIECES = 32
 _Outcome = tuple[str, list[Parsed], Remark | None]
 
 
-def read_documents(sources: Sequence[Source], processes: int = 1) -> list[Reading]:
+def read_documents(
+    sources: Sequence[Source], processes: int = 1, meanwhile: Callable[[], object] | None = None
+) -> list[Reading]:
+    """`meanwhile` is as for `parallel.spread`."""
     cuts = _cuts(sources, processes)
     jobs = [(source, span, len(spans)) for source, spans in zip(sources, cuts, strict=True) for span in spans]
-    outcomes = iter(parallel.spread(lambda job: _parse(*job), jobs, [len(job[1]) for job in jobs], processes))
+    outcomes = iter(
+        parallel.spread(lambda job: _parse(*job), jobs, [len(job[1]) for job in jobs], processes, meanwhile)
+    )
     readings = []
     for source, spans in zip(sources, cuts, strict=True):
         pieces = [(span.start, next(outcomes)) for span in spans]

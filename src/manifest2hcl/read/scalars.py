@@ -50,6 +50,7 @@ def tagged(tag: str, text: str) -> Any:
     return plain(text)
 
 
+@lru_cache(maxsize=1024)
 def key(text: str) -> str:
     """The key that a scalar without quotes becomes."""
     value = _typed(text)

@@ -23,6 +23,8 @@ def check_edit(resource: Resource, old: OldResource, *, had_trigger: bool) -> It
         if before not in (None, resource.replace_trigger):
             yield _refused(resource, "it has changed, but the old output could not replace it yet", "creates it anew")
         return
+    if old.body == manifest.body:
+        return
     facts = resource.siblings.bundle.catalog.of(manifest)
     if paths := frozen_changes(manifest.group_kind, old.body, manifest.body, facts):
         cost = FROZEN[manifest.group_kind].cost if facts.built_in else CUSTOM_COST

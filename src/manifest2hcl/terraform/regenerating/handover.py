@@ -101,9 +101,10 @@ def _why_by_hand(resource: Resource, old: OldResource, folder: Folder) -> str | 
 
 def _shared_note(old: OldResource) -> str | None:
     """Says why another manager owns some of the object's fields, if one does."""
-    if old.type.manager_in(old.block.values()) is None and not old.type.adopts_on_create:
+    manager = old.type.manager_in(old.block.values())
+    if manager is None and not old.type.adopts_on_create:
         return _WAS_TYPED
-    was_adopted = (old.has_import and not old.handed_over_from) or not old.type.manager_in(old.block.values())
+    was_adopted = (old.has_import and not old.handed_over_from) or not manager
     return old.note(_WAS_TYPED) or old.note(_ADOPTED) or (_ADOPTED if was_adopted else None)
 
 

@@ -1,7 +1,5 @@
 """Account for every block of the output that is being replaced."""
 
-from typing import NamedTuple
-
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
@@ -18,9 +16,31 @@ _KEEP_IT = "Move that block to another file of the module, or write with --force
 _TAKE_OVER = f"If it holds objects of the input, take them over with --state. Otherwise: {_KEEP_IT}"
 
 
-class OldFile(NamedTuple):
-    source: Source
-    is_generated: bool
+class OldFile:
+    def __init__(self, source: Source, is_generated: bool) -> None:
+        self.source = source
+        self.is_generated = is_generated
+        self._read: tuple[list[ReadBlock], HclError | None] | None = None
+
+    def read(self) -> tuple[list[ReadBlock], HclError | None]:
+        """Its blocks, as far as the first error."""
+        self._read = self._read or _blocks_and_error(self.source)
+        return self._read
+
+
+def _blocks_and_error(source: Source) -> tuple[list[ReadBlock], HclError | None]:
+    from manifest2hcl.hcl.reader import read_blocks
+
+    blocks: list[ReadBlock] = []
+    # Bare maps declare nothing.
+    if source.text.startswith("{\n") and not source.name.endswith(".json"):
+        return blocks, None
+    try:
+        for block in read_blocks(source.text):
+            blocks.append(block)
+    except HclError as error:
+        return blocks, error
+    return blocks, None
 
 
 class Previous:
@@ -38,16 +58,11 @@ class Previous:
         self._check_moves()
 
     def _read(self, file: OldFile) -> None:
-        from manifest2hcl.hcl.reader import read_blocks
-
-        # Bare maps declare nothing.
-        if file.source.text.startswith("{\n") and not file.source.name.endswith(".json"):
-            return
+        blocks, error = file.read()
         last: OldResource | None = None
-        try:
-            for block in read_blocks(file.source.text):
-                last = self._take(file, block, last)
-        except HclError as error:
+        for block in blocks:
+            last = self._take(file, block, last)
+        if error:
             message = f"the old output cannot be read, so its resources could be lost: {error}"
             advice = "Mend or restore the file, or write with --force."
             place = Place(file.source, error.offset)

@@ -25,7 +25,7 @@ def prepare_updates(resource: Resource) -> Iterator[Finding]:
         yield from _guard_unknown_defaults(resource, old if is_updated else None)
         return
     opaque = write_defaults(resource, Reach.POSITIONAL)
-    if old and is_updated:
+    if old and is_updated and old.body != manifest.body:
         yield from _check_defaults_were_applied(resource, old)
     for why, values, computed in allocation_workarounds(manifest, waits=bool(resource.wait)):
         apply_edits(manifest, [(path, Set(value)) for path, value in values.items()])
