@@ -178,3 +178,11 @@ def test_diff_writes_nothing_and_hides_secrets(tmp_path):
 def test_a_diff_hides_secret_values_wherever_they_stand(tmp_path, name, text):
     result = run("clean", "--diff", write(tmp_path, {name: text}))
     assert result.returncode == 1 and "hunter2" not in result.stdout and "aHVudGVy" not in result.stdout
+
+
+@pytest.mark.parametrize("position", range(3))
+def test_an_edit_is_proved_wherever_its_document_stands(tmp_path, position):
+    documents = [doc("Pod", name=name) for name in "abc"]
+    documents[position] += "status: {}\nstatus: {}\n"
+    result = run("clean", write(tmp_path, {"a.yaml": "".join(documents)}))
+    assert "would not read back" in result.stderr and (tmp_path / "a.yaml").read_text() == "".join(documents)

@@ -5,7 +5,11 @@ import time
 
 import pytest
 
+from devtools import samples
+from manifest2hcl import linting
+from manifest2hcl.core.model import Source
 from manifest2hcl.core.parallel import WORTH_A_PROCESS, spread
+from manifest2hcl.settings.model import Settings
 from tests.support import ROOT, run
 
 EXAMPLE = ROOT / "examples/quickstart/web.yaml"
@@ -63,3 +67,10 @@ def test_the_command_line_means_the_same_on_one_core(arguments, code, once):
     alone, shared = run(*arguments, preexec_fn=lambda: os.sched_setaffinity(0, [core])), run(*arguments)
     assert (alone.returncode, alone.stdout, alone.stderr) == (code, shared.stdout, shared.stderr)
     assert shared.returncode == code and (shared.stdout + shared.stderr).count(once) == 1
+
+
+def test_findings_get_the_same_lines_from_two_processes():
+    source = Source("a.yaml", "".join(samples.objects(1500)))
+    report = linting.lint([source], [], Settings(), processes=2)
+    lines = [source.line_and_column(finding.at.offset)[0] for finding in report.findings]
+    assert lines == [number for number, line in enumerate(source.text.split("\n"), 1) if "cpu: 0.5" in line]

@@ -11,6 +11,7 @@ from manifest2hcl.core.model import HEADER_KEYS, Document, Files, Manifest, Sour
 from manifest2hcl.doubts import Doubts, Usage
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.pipeline import read_crds, run_passes
+from manifest2hcl.placing import in_source_order
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings
@@ -81,7 +82,7 @@ def lint(
 
             findings += cure_traps(bundle, lambda finding: _is_reported(finding, settings)).findings
     reported = [finding for finding in findings if finding.message and _is_reported(finding, settings)]
-    return Report(_in_source_order(reported), unchecked)
+    return Report(in_source_order(reported, processes), unchecked)
 
 
 def clean(
@@ -120,7 +121,7 @@ def clean(
     fixes = list(filter(None, map(as_fix, objects.findings)))
     triggers: dict[Source, dict[str, Any]] = {}
     for bundle in _bundles(objects.manifests, crds, settings):
-        fixes += [fix for fix in run_passes(bundle, as_fix) if fix.is_fixable]
+        fixes += [fix for fix in run_passes(bundle, as_fix, is_quick=True) if fix.is_fixable]
         if any(manifest.in_terraform for manifest in bundle):
             from manifest2hcl.terraform.traps import cure_traps
 
@@ -151,33 +152,6 @@ def _decoded_files(sources: Sequence[Source], files: Files | None) -> set[Source
     from manifest2hcl.existing.objects import TerraformObjects
 
     return TerraformObjects(terraform, [], files, guesses=True).files_given_whole()
-
-
-def _in_source_order(findings: list[Finding]) -> list[Finding]:
-    """Each finding gets its place for good, one document at a time."""
-    by_document: dict[Document | None, list[Finding]] = {}
-    for finding in findings:
-        by_document.setdefault(finding.manifest.document if finding.manifest else None, []).append(finding)
-    placed: list[Finding] = []
-    for document, group in by_document.items():
-        placed += [_placed(finding) for finding in group]
-        if document:
-            document.forget_positions()
-    # The instances of one resource may share the line at fault.
-    distinct = {(item.rule.id, item.message, item.at, item.manifest and item.manifest.address): item for item in placed}
-    return sorted(
-        distinct.values(), key=lambda item: (item.at.source.name, item.at.offset or 0) if item.at else ("", 0)
-    )
-
-
-def _placed(finding: Finding) -> Finding:
-    place, document = finding.place, finding.manifest.document if finding.manifest else None
-    if document and document.is_followed and place:
-        # clean cannot edit a local, a heredoc, a plan or a template that only Terraform reads.
-        is_editable = place.source.name.endswith((".yaml", ".yml", ".json")) and not place.source.is_terraform
-        is_editable &= not place.source.rendered
-        return finding._replace(at=place, edit=finding.edit if is_editable else None)
-    return finding._replace(at=place)
 
 
 def _may_hold_object(source: Source) -> bool:

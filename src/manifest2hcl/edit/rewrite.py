@@ -1,6 +1,6 @@
 """Rewrite one source, and prove the result before anyone writes it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -38,9 +38,26 @@ def rewrite(
     if source.is_terraform and align(source.text) == source.text:
         with suppress(HclError):  # Reading it back tells of that.
             result = align(result)  # A file that `terraform fmt` left alone should stay that way.
-    if not _reads_as(Source(source.name, result), [document.value for document in documents], processes):
+    changed, documents = _without_untouched_ends(result, documents, edited)
+    if not _reads_as(Source(source.name, changed), [document.value for document in documents], processes):
         raise CannotEdit("the edited text would not read back as intended")
     return result
+
+
+def _without_untouched_ends(
+    result: str, documents: list[Document], edited: Collection[Document]
+) -> tuple[str, list[Document]]:
+    """Whole YAML documents whose text is as it was need not be read again."""
+    old = documents[0].source.text
+    touched = [index for index, document in enumerate(documents) if document in edited]
+    first, beyond = touched[0], touched[-1] + 1
+    head = old[: documents[first].span.start] if first else ""
+    tail = old[documents[beyond].span.start :] if documents[beyond:] else ""
+    middle = result[len(head) : len(result) - len(tail)]
+    is_cut_at_markers = (not head or middle.startswith("---")) and (not tail or middle.endswith("\n"))
+    if documents[0].syntax == "yaml" and is_cut_at_markers and head + middle + tail == result:
+        return middle, documents[first:beyond]
+    return result, documents
 
 
 def _reads_as(source: Source, values: list[Any], processes: int) -> bool:

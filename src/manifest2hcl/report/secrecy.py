@@ -15,7 +15,7 @@ from manifest2hcl.read.documents import read_documents
 
 # A Secret in text that is not parsed: HCL, or a manifest inside a string. A reference to one holds no value.
 _SECRET_IN_TEXT = r"""(?i)kind[\\"']*\s*[:=]\s*[\\"']*Secret\b|kubernetes_secret\w*+(?!\.)|stringData[\\"']*\s*[:=]"""
-_MAY_HOLD_SECRET = r"(?i)secret|stringdata|\\[ux]00?[4-7]|\\x[4-7]"
+_ESCAPED_LETTER = r"\\(?:[ux]00?|x)[4-7]"
 # All else in a Secret is hidden: values also turn up under misspelt keys, in annotations and in comments.
 _HARMLESS = ("apiVersion", "kind", "type", "immutable", "status")
 _HARMLESS_METADATA = ("name", "namespace", "labels", "uid", "resourceVersion", "creationTimestamp", "generation")
@@ -56,10 +56,15 @@ def _alone(document: Document) -> tuple[int, Source]:
 def secret_lines(source: Source) -> bytes:
     """For each line number, whether that line is hidden. Findings come source by source, so the last answer is kept."""
     hidden = bytearray(source.text.count("\n") + source.text.count("\r") + 2)
-    if re.search(_MAY_HOLD_SECRET, source.text):
+    if _may_hold_secret(source.text):
         for number in _hcl_lines(source) if source.is_terraform else _yaml_lines(source):
             hidden[number] = True
     return bytes(hidden)
+
+
+def _may_hold_secret(text: str) -> bool:
+    text = text.casefold()
+    return "secret" in text or "stringdata" in text or bool(re.search(_ESCAPED_LETTER, text))
 
 
 def _lines(source: Source, start: int, end: int) -> range:
@@ -96,7 +101,7 @@ def _yaml_lines(source: Source) -> Iterator[int]:
         yield from _lines(source, 0, len(source.text))
     for document, remarks in reading.documents:
         start, end = document.span.start, max(document.span.start, document.span.stop - 1)
-        if not re.compile(_MAY_HOLD_SECRET).search(source.text, start, end + 1):
+        if not _may_hold_secret(source.text[start : end + 1]):
             continue
         # It may be HCL under another name, or a later key may have hidden a Secret's kind.
         is_overwritten = any(remark.rule in (rules.MISSING_SEPARATOR, rules.REPEATED_KEY) for remark in remarks)
