@@ -16,6 +16,8 @@ def apply_edits(manifest: Manifest, edits: Sequence[tuple[Path, Edit]]) -> None:
             _set(manifest.body, path, edit)
         else:
             rearranged.setdefault(path[:-1], {})[path[-1]] = edit
+    if not rearranged:
+        return
     # Innermost first, since rearranging a list or mapping changes the paths below it.
     for holder in sorted(rearranged, key=len, reverse=True):
         _rearrange(manifest, holder, rearranged[holder])

@@ -4,7 +4,7 @@ import re
 import sys
 from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from manifest2hcl.core.values import Path, elements_at, mapping_at, same, value_at
@@ -175,7 +175,7 @@ class Manifest:
         self.api_version: str = body["apiVersion"]
         self.kind: str = body["kind"]
         self.group = sys.intern(group_of(self.api_version))
-        self.group_kind = sys.intern(group_kind_of(self.api_version, self.kind))
+        self.group_kind = group_kind_of(self.api_version, self.kind)
         metadata = self.metadata
         self.uid = metadata.get("uid")
         self.is_export = bool(self.uid or metadata.get("resourceVersion") or metadata.get("managedFields"))
@@ -269,6 +269,7 @@ def group_of(api_version: str) -> str:
     return api_version.rpartition("/")[0]
 
 
+@lru_cache(maxsize=1024)
 def group_kind_of(api_version: str, kind: str) -> str:
     """As kubectl writes it: `Pod`, `Deployment.apps`."""
     group = group_of(api_version)

@@ -24,7 +24,9 @@ def list_at(value: Any, *path: str | int) -> list[Any]:
 
 def elements_at(value: Any, *path: str | int) -> list[tuple[Path, dict[str, Any]]]:
     """The mappings in the list at `path`, each with its own path."""
-    return [((*path, index), item) for index, item in enumerate(list_at(value, *path)) if isinstance(item, dict)]
+    if not isinstance(found := value_at(value, path), list):
+        return []
+    return [((*path, index), item) for index, item in enumerate(found) if isinstance(item, dict)]
 
 
 def mappings_in(value: Any) -> list[dict[str, Any]]:

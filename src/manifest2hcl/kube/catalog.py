@@ -40,7 +40,8 @@ class Catalog:
         self._known: dict[tuple[str, str], KindFacts] = {}
 
     def of(self, manifest: Manifest) -> KindFacts:
-        return self.lookup(manifest.api_version, manifest.kind)
+        key = (manifest.api_version, manifest.kind)
+        return self._known.get(key) or self.lookup(*key)
 
     def lookup(self, api_version: str, kind: str) -> KindFacts:
         if (api_version, kind) not in self._known:

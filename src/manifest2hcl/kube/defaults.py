@@ -57,7 +57,7 @@ def missing_defaults(body: dict[str, Any], facts: KindFacts, reach: Reach) -> Mi
         scaled = tuple(str(dig(version, "subresources", "scale", "specReplicasPath")).split(".")[1:])
         found.defaults[:] = [entry for entry in found.defaults if entry[0] != scaled]
     elif struct := struct_of(body):
-        _Walk(reach, found).visit(body, struct, facts.shape, (), is_optional=reach is Reach.ALL)
+        _Walk(reach, found).visit(body, struct, facts.shape, (), reach is Reach.ALL)
     if facts.built_in and body["kind"] in _DERIVED:
         found.defaults.extend(_DERIVED[body["kind"]](body))
     return found
@@ -110,22 +110,22 @@ def _struct(name: str) -> Struct:
     return Struct(entry["defaults"], varying, entry["below"])
 
 
-class _Walk(NamedTuple):
-    reach: Reach
-    found: Missing
+class _Walk:
+    def __init__(self, reach: Reach, found: Missing) -> None:
+        self.found = found
+        self.finds_positional = reach > Reach.CONDITIONAL
+        self.finds_all = reach is Reach.ALL
 
-    def visit(self, members: dict[str, Any], struct: Struct, shape: Shape, path: Path, *, is_optional: bool) -> None:
+    def visit(self, members: dict[str, Any], struct: Struct, shape: Shape, path: Path, is_optional: bool) -> None:
         if is_optional or struct.varying:
             for field, value in defaults_for(members, struct, shape, is_optional=is_optional).items():
                 self.found.defaults.append(((*path, field), value))
         below = struct.below
-        for field, member in members.items():
-            if field not in below:
-                continue
-            inner, inner_shape = _struct(below[field]), shape.fields.get(field, ANY)
+        for field in filter(below.__contains__, members) if below else ():
+            member, inner, inner_shape = members[field], _struct(below[field]), shape.fields.get(field, ANY)
             if type(member) is dict:
-                can_go = self.reach > Reach.CONDITIONAL and struct.can_go(field)
-                self.visit(member, inner, inner_shape, (*path, field), is_optional=is_optional or can_go)
+                can_go = is_optional or (self.finds_positional and struct.can_go(field))
+                self.visit(member, inner, inner_shape, (*path, field), can_go)
             elif type(member) is Expression:
                 self.found.opaque.append((*path, field))
             elif type(member) is list:
@@ -135,7 +135,7 @@ class _Walk(NamedTuple):
         # A constant that every element has cannot land in a wrong place.
         for index, element in enumerate(elements):
             if type(element) is dict:
-                self.visit(element, struct, shape, (*path, index), is_optional=self.reach is Reach.ALL)
+                self.visit(element, struct, shape, (*path, index), self.finds_all)
             elif type(element) is Expression:
                 self.found.opaque.append(path)
 

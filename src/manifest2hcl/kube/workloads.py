@@ -1,5 +1,7 @@
 """Where the built-in workloads keep their templates."""
 
+from functools import lru_cache
+
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
 
@@ -16,6 +18,7 @@ POD_TEMPLATES: dict[str, Path] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def pod_spec_path(group_kind: str) -> Path:
     """Empty for a kind without pods."""
     template = () if group_kind == "Pod" else POD_TEMPLATES.get(group_kind)

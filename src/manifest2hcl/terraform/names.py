@@ -25,16 +25,13 @@ def resource_names(bundle: Bundle) -> list[str]:
     template = bundle.settings.name_template
     name_of = _from_template(template) if template is not None else default_name
     given = [manifest.as_given for manifest in bundle]
-    return distinct(list(map(name_of, given)), list(map(bundle.identity_of, given)))
+    return distinct(list(map(name_of, given)), lambda index: bundle.identity_of(given[index]))
 
 
-def distinct(names: Sequence[str], identities: Sequence[tuple[str, ...]]) -> list[str]:
+def distinct(names: Sequence[str], identity_at: Callable[[int], tuple[str, ...]]) -> list[str]:
     """All that collide get a suffix from their identity, so that input order plays no part."""
     counts = Counter(names)
-    return [
-        f"{name}_{digest(*identity)}" if counts[name] > 1 else name
-        for name, identity in zip(names, identities, strict=True)
-    ]
+    return [f"{name}_{digest(*identity_at(index))}" if counts[name] > 1 else name for index, name in enumerate(names)]
 
 
 def digest(*words: str) -> str:

@@ -35,7 +35,7 @@ def look_up_owners(resources: Resources, declared: Collection[tuple[str, ...]]) 
             else:
                 wanted.setdefault(identity, []).append((child, reference))
 
-    names = distinct([usual_name(*identity[1:]) for identity in wanted], list(wanted))
+    names = distinct([usual_name(*identity[1:]) for identity in wanted], list(wanted).__getitem__)
     lookups = []
     for name, (identity, uses) in zip(names, wanted.items(), strict=True):
         # Another conversion may look up the same owner, in another cluster or after other resources.

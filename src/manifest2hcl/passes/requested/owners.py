@@ -53,7 +53,7 @@ def _references(bundle: Bundle) -> Iterator[tuple[Manifest, list[Finding], list[
     """Each object that has owners, what is wrong with them, and the sound references whose uid is no expression."""
     by_uid = {item.uid: item for item in [*bundle, *bundle.left_out] if type(item.uid) is str}
     for child in bundle:
-        if not (written := child.elements(*_REFERENCES)):
+        if "ownerReferences" not in child.metadata or not (written := child.elements(*_REFERENCES)):
             continue
         problems, references = [], []
         if sum(reference.get("controller") is True for _, reference in written) > 1:
