@@ -50,9 +50,15 @@ def corpus_cases(corpus: Path, scratch: Path, click: Command) -> Iterator[Case]:
     joined = written(scratch / "setup.yaml", "".join(f"---\n{file.read_text()}" for file in sorted(setup.iterdir())))
     yield against_peer(tool("convert, kube-prometheus/setup", "convert", setup), joined, 4.5)
     yield against_peer(tool("convert, the same on standard input", "convert", stdin=joined), joined, 4.5)
+    again = tool(
+        "convert -o over an earlier output, kube-prometheus/setup", "convert", setup, "-o", scratch / "crds/a.tf"
+    )
+    yield Case(again, tool("convert", "convert", setup))
     yield against_peer(tool("convert, argo-cd", "convert", argo), argo, 3)
     for bundle in sorted(corpus.glob("crds/*.yaml")):
-        yield against_peer(tool(f"convert, the CRDs of {bundle.stem}", "convert", bundle), bundle, 2)
+        # Below about 1 MB, half of the peer's time is little more than it takes to start Python.
+        times_as_fast = 2 if bundle.stat().st_size > 900_000 else 1
+        yield against_peer(tool(f"convert, the CRDs of {bundle.stem}", "convert", bundle), bundle, times_as_fast)
     yield Case(tool("convert, ingress-nginx", "convert", corpus / "ingress-nginx/deploy.yaml"), click, 2)
     yield from other_formats("kube-prometheus", corpus / "kube-prometheus", 2)
     yield from other_formats("argo-cd", argo, 2)
@@ -67,12 +73,9 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     yield Case(tool("clean, one small file", "clean", "--isolated", small), click, 1.6)
     yield Case(tool("rules", "rules"), click, 2)
     yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 12)
-    yield Case(
-        tool("convert, 50,000 objects", "convert", huge),
-        tool("5,000 objects", "convert", stream),
-        11,
-        50 + 12 * huge.stat().st_size / 10**6,
-    )
+    for flags in ([], ["--resource", "typed"], ["--import"]):
+        ours = tool(f"{' '.join(['convert', *flags])}, 50,000 objects", "convert", huge, *flags)
+        yield Case(ours, tool("5,000 objects", "convert", stream, *flags), 11, 50 + 12 * huge.stat().st_size / 10**6)
     yield from other_formats("5,000 objects", stream, None)
 
     documents = samples.objects(2_000)

@@ -1,6 +1,7 @@
 """Work that is shared between processes."""
 
 import os
+import signal
 import time
 
 import pytest
@@ -74,3 +75,8 @@ def test_findings_get_the_same_lines_from_two_processes():
     report = linting.lint([source], [], Settings(), processes=2)
     lines = [source.line_and_column(finding.at.offset)[0] for finding in report.findings]
     assert lines == [number for number, line in enumerate(source.text.split("\n"), 1) if "cpu: 0.5" in line]
+
+
+def test_a_caller_may_ignore_the_end_of_child_processes():
+    result = run("convert", EXAMPLE, preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert (result.returncode, result.stdout) == (0, run("convert", EXAMPLE).stdout)

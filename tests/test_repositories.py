@@ -26,7 +26,6 @@ def left_alone(folder, files, *names, flags=("--all",)):
         "kind: caf\xe9\nmetadata: 1".encode("latin-1"),
         doc("ConfigMap", name="'${APP}'", metadata="namespace: $NAMESPACE, labels: {a: <your name>, $KEY: b}"),
         doc("Service", "spec: {ports: [{port: __PORT__}]}", metadata=HERE),
-        doc("Service", "spec: {ports: [{port: [YOUR PORT]}], clusterIP: {ADDRESS}}", metadata=HERE),
         doc("Secret", "data: {a: ...encoded data...}", metadata=HERE),
         doc("Secret", "stringData: {a: $PASSWORD}", metadata=HERE),
         doc("Secret", "stringData: {a: '<path:shop/db#password>'}\ndata: {b: '<path:a#b>'}", metadata=HERE),
@@ -55,6 +54,11 @@ def test_what_may_be_meant_is_only_a_warning(tmp_path, text):
     assert "warning[" in left_alone(tmp_path, {"a.yaml": text}, flags=())
 
 
+def test_a_word_in_brackets_is_neither_an_error_nor_emptied(tmp_path):
+    text = doc("Service", "spec: {ports: [{port: [YOUR PORT]}], clusterIP: {ADDRESS}}", metadata=HERE)
+    assert left_alone(tmp_path, {"a.yaml": text}).count("warning[wrong-type]") == 2
+
+
 def test_the_data_of_tests_is_read_only_if_its_folder_is_named(tmp_path):
     assert left_alone(tmp_path, {"pkg/testdata/a.yaml": doc("ConfigMap", "status: {}")}) == ""
     assert run("clean", "pkg/testdata", cwd=tmp_path).returncode == 1
@@ -67,7 +71,13 @@ def test_broken_links_are_passed_over(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", [doc("Pod", "a: ["), "kind: Pod\nmetadata: {name: a}", doc("Pod", "a: caf\xe9").encode("latin-1")]
+    "text",
+    [
+        doc("Pod", "a: ["),
+        doc("Pod", "a: b\n  drop: [ALL]"),
+        "kind: Pod\nmetadata: {name: a}",
+        doc("Pod", "a: caf\xe9").encode("latin-1"),
+    ],
 )
 def test_a_broken_manifest_is_still_an_error(tmp_path, text):
     assert "error[" in run("lint", write(tmp_path, {"a.yaml": text})).stdout

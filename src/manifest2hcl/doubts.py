@@ -31,8 +31,9 @@ class Usage(NamedTuple):
 
 # ${A}, $A, $(A), {{ a }}, {% a %}, %{ a }, <a>, __A__, @A@, %A%, and an ellipsis.
 _PLACEHOLDER = r"\$[{(A-Za-z_]|\{\{|\{%|%\{|<[^<>\n]+>|__[A-Za-z]\w*__|([@%])[A-Z][A-Z_0-9]+\1|^\.\.\."
-# YAML takes these for a list or a mapping, or cannot read them: [A], {A}, @A@ and %A%.
-_PLACEHOLDER_AS_SYNTAX = r"[\[{@%][A-Z][A-Z_0-9 -]+[]}@%]"
+# YAML takes [A] and {A} for a list and a mapping. With text behind them it cannot read them, nor @A@ or %A%.
+_WORD_IN_BRACKETS = r"[\[{][A-Z][A-Z_0-9 -]+[]}]"
+_UNREADABLE_PLACEHOLDER = rf"{_WORD_IN_BRACKETS}[^\s,\]}}]|: +([@%])[A-Z][A-Z_0-9]+\1"
 # Where a tool puts a secret in: SOPS, the Vault webhook, vals and 1Password.
 _SECRET_REFERENCE = r"^(?:ENC\[|vault:|ref\+\w+://|op://)"
 _FOR_AN_OVERLAY = r"^[A-Z][A-Z_-]{4,}$|(?i:patch|overlay|replace)"
@@ -95,7 +96,7 @@ class Doubts:
         if role is Role.RESHAPED and finding.path:
             return None if re.search(_FOR_AN_OVERLAY, text) else finding._replace(edit=None)
         # An object with generateName is fine for `kubectl create`, and as a hook of Argo CD.
-        if finding.rule is rules.GENERATE_NAME or _may_be_placeholder(finding, text):
+        if finding.rule is rules.GENERATE_NAME or _may_be_placeholder(finding, manifest, text):
             return finding._replace(harmless=True)
         return finding
 
@@ -106,8 +107,10 @@ class Doubts:
         return any(f"{pointer}/".startswith(f"{own}/") for pointer in self.usage.pointers())
 
 
-def _may_be_placeholder(finding: Finding, text: str) -> bool:
-    """Tutorials have their readers replace words such as PROJECT_ID and PORT."""
+def _may_be_placeholder(finding: Finding, manifest: Manifest, text: str) -> bool:
+    """Tutorials have their readers replace words such as PROJECT_ID, PORT and [IMAGE]."""
+    if finding.rule is rules.WRONG_TYPE and _is_word_in_brackets(manifest, finding.path):
+        return True
     if text == "PORT" or (finding.rule is rules.WRONG_TYPE and re.fullmatch("[A-Z]{3,}", text)):
         return True
     return bool(re.search(r"(?<![a-z])[A-Z]{2,}(?:_[A-Z]+)+(?![a-z])", text))
@@ -125,7 +128,7 @@ def _about_text(finding: Finding, source: Source) -> Finding | None:
     number, _ = source.line_and_column(offset)
     nearby = f"{source.line(number - 1)}\n{source.line(number)}"
     is_template = re.search(r"\{\{|\{%|%\{|\$\{|<%", nearby) or re.search(_TEMPLATE_LINE, source.text)
-    is_template = is_template or re.search(_PLACEHOLDER_AS_SYNTAX, source.line(number))
+    is_template = is_template or re.search(_UNREADABLE_PLACEHOLDER, source.line(number))
     if finding.rule is rules.INVALID_SYNTAX and is_template:
         return Finding(rules.UNRENDERED_TEMPLATE, "this is an unrendered template", at=Place(source, offset))
     return finding
@@ -139,8 +142,6 @@ def _is_about_placeholder(finding: Finding, manifest: Manifest) -> bool:
     value = manifest.get(*finding.path)
     if finding.rule is rules.STRING_DATA:
         return has_placeholder(value)
-    if finding.rule is rules.WRONG_TYPE and _is_word_in_brackets(manifest, finding.path):
-        return True
     if value is None and _is_word_in_brackets(manifest, finding.path[:-1]):
         return True
     return has_placeholder(finding.path[-1]) or (isinstance(value, str) and has_placeholder(value))
@@ -151,7 +152,7 @@ def _is_word_in_brackets(manifest: Manifest, path: Path) -> bool:
     if not isinstance(value, list | dict) or len(value) != 1:
         return False
     node = manifest.node(path)
-    return bool(re.fullmatch(_PLACEHOLDER_AS_SYNTAX, manifest.document.source.text[node.start : node.end]))
+    return bool(re.fullmatch(_WORD_IN_BRACKETS, manifest.document.source.text[node.start : node.end]))
 
 
 def has_placeholder(value: Any) -> bool:

@@ -3,6 +3,7 @@
 import marshal
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -123,5 +124,7 @@ class _Child:
     def close(self) -> None:
         self.pipe.close()
         if self.pid:
-            os.kill(self.pid, 9)
-            os.waitpid(self.pid, 0)
+            # If our caller ignores SIGCHLD, so do we, and a child that has ended is gone at once.
+            with suppress(ProcessLookupError, ChildProcessError):
+                os.kill(self.pid, 9)
+                os.waitpid(self.pid, 0)
