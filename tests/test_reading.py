@@ -217,11 +217,13 @@ def test_an_error_deep_in_a_large_file_has_its_line():
     assert f"<stdin>:{text.count(chr(10)) + 2}:5: error" in run("convert", stdin=text + "---\na: b: c\n").stderr
 
 
-@pytest.mark.parametrize("line", ["apiVersion: v1", "kind: ConfigMap", "metadata: {name: a}"])
+@pytest.mark.parametrize("line", ["apiVersion: v1", "kind: ConfigMap"])
 def test_a_header_line_typed_twice_is_no_second_object(line):
     assert objects(doc("ConfigMap", f"{line}\ndata: {{a: b}}")) == objects(doc("ConfigMap", "data: {a: b}"))
 
 
-@pytest.mark.parametrize("second", [doc("ConfigMap", name="b"), doc("Secret"), doc("ConfigMap", "data: {a: c}")])
+@pytest.mark.parametrize(
+    "second", [doc("ConfigMap", name="b"), doc("ConfigMap"), doc("Secret"), doc("ConfigMap", "data: {a: c}")]
+)
 def test_a_second_object_is_reported_where_it_starts(second):
     assert ":6:1: error[missing-separator]" in refusal(doc("ConfigMap", "data: {a: b}") + second.removeprefix("---\n"))

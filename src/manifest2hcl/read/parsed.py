@@ -38,6 +38,7 @@ def repeated_key(key: str, old: Any, new: Any, at_top: bool, start: int, end: in
     if at_top and key in HEADER_KEYS:
         message = f'the key "{key}" is repeated, so a second object starts here'
         remarks.append((rules.MISSING_SEPARATOR.id, message, start, end))
-    if not same(old, new):
+    # Two copies of the metadata would not stay the same once `clean` has edited one.
+    if not same(old, new) or (at_top and key == "metadata"):
         remarks.append((rules.REPEATED_KEY.id, f'the key "{key}" is repeated', start, end))
     return remarks
