@@ -109,3 +109,13 @@ def test_what_the_provider_cannot_carry_is_reported(text, found):
 def test_a_member_added_to_a_mapping_on_one_line_stays_on_that_line():
     text = re.sub(r"metadata = \{[^}]*\}", 'metadata = { name = "a", namespace = "shop" }', AGENT, count=1)
     assert re.search(r'= \{ name = "a", namespace = "shop", annotations = \{ .* = null \} \}\n', cleaned(text, "a.tf"))
+
+
+@pytest.mark.parametrize("labels", ["", '"a" "b"'])
+def test_a_resource_with_the_wrong_number_of_labels_is_left_to_terraform(labels):
+    text = re.sub(r'(?<="kubernetes_manifest" )"\w+"', labels, JOB)
+    assert text != JOB and cleaned(text, "a.tf") == text
+
+
+def test_a_port_without_a_number_gets_no_target_port():
+    assert "targetPort" not in cleaned(SERVICE.replace("port = 80", 'name = "web"'), "a.tf")

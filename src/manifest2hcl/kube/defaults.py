@@ -146,7 +146,8 @@ def defaults_for(members: dict[str, Any], struct: Struct, shape: Shape, *, is_op
         # An older Kubernetes may not have the field.
         if field not in members and field in shape.fields:
             value = _decide(field, cases, members, struct, shape, is_optional or len(cases) > 1)
-            if value is not None:
+            # A Service port without its number has the targetPort 0, which means none.
+            if value is not None and not (value == 0 and shape.fields[field].drops_zero):
                 found[field] = value
     return found
 

@@ -19,7 +19,7 @@ def read_terraform(source: Source) -> Reading:
     """Each document is the attributes of one kubernetes_manifest, as they are written."""
     blocks, error = read_terraform_blocks(source)
     wanted = ("resource", "kubernetes_manifest")
-    return Reading(source, [(document, []) for block, document in blocks if block.header[:2] == wanted], error)
+    return Reading(source, [(document, []) for block, document in blocks if block.header[:-1] == wanted], error)
 
 
 def read_terraform_blocks(source: Source) -> tuple[list[tuple[ReadBlock, Document]], Finding | None]:
