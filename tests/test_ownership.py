@@ -45,6 +45,19 @@ def test_a_deleted_input_leaves_no_manifest_behind(tmp_path, to):
     assert 'name = "b"' in " ".join(run("convert", f"out/c.{to}", cwd=tmp_path).stdout.split())
 
 
+@pytest.mark.parametrize("to", ["yaml", "json"])
+def test_sync_leaves_the_manifests_of_other_inputs(tmp_path, to):
+    run("convert", "other", "--out-dir=out", "--to", to, cwd=write(tmp_path, {"in/a.yaml": A, "other/b.yaml": B}))
+    sync(tmp_path, a={"inputs": ["in"], "out_dir": "out", "to": to})
+    assert names(tmp_path / "out") == [f"a.{to}", f"b.{to}"]
+
+
+def test_an_old_output_that_is_named_as_an_input_is_not_removed(tmp_path):
+    run("convert", "in", "--out-dir=out", "--to=json", cwd=write(tmp_path, {"in/a.yaml": A}))
+    result = run("convert", "in", "out/a.json", "--out-dir=out", "--to=json", "--split=kind", cwd=tmp_path)
+    assert "one of the inputs" in result.stderr and names(tmp_path / "out") == ["a.json"]
+
+
 def test_a_name_that_differs_only_in_case_keeps_its_file(tmp_path):
     run("convert", write(tmp_path / "in", {"Web.yaml": A}), "--out-dir", tmp_path / "out")
     (tmp_path / "in/Web.yaml").rename(tmp_path / "in/web.yaml")

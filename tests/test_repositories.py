@@ -59,6 +59,20 @@ def test_a_word_in_brackets_is_neither_an_error_nor_emptied(tmp_path):
     assert left_alone(tmp_path, {"a.yaml": text}).count("warning[wrong-type]") == 2
 
 
+@pytest.mark.parametrize("field", ["securityContext: {capabilities: [NET_ADMIN]}", "ports: [{protocol: [TCP]}]"])
+def test_a_real_word_in_the_wrong_brackets_is_an_error(tmp_path, field):
+    assert "error[wrong-type]" in run("lint", write(tmp_path, {"a.yaml": deployment(container=field)})).stdout
+
+
+def test_the_path_of_a_probe_is_no_pointer(tmp_path):
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\npatches: [{patch: 'httpGet: {path: /status}'}]",
+        "a.yaml": doc("Pod", "status: {}"),
+    }
+    run("clean", write(tmp_path, files))
+    assert "status" not in (tmp_path / "a.yaml").read_text()
+
+
 def test_the_data_of_tests_is_read_only_if_its_folder_is_named(tmp_path):
     assert left_alone(tmp_path, {"pkg/testdata/a.yaml": doc("ConfigMap", "status: {}")}) == ""
     assert run("clean", "pkg/testdata", cwd=tmp_path).returncode == 1

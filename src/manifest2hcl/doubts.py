@@ -96,7 +96,7 @@ class Doubts:
         if role is Role.RESHAPED and finding.path:
             return None if re.search(_FOR_AN_OVERLAY, text) else finding._replace(edit=None)
         # An object with generateName is fine for `kubectl create`, and as a hook of Argo CD.
-        if finding.rule is rules.GENERATE_NAME or _may_be_placeholder(finding, manifest, text):
+        if finding.rule is rules.GENERATE_NAME or _may_be_placeholder(finding, text):
             return finding._replace(harmless=True)
         return finding
 
@@ -107,10 +107,8 @@ class Doubts:
         return any(f"{pointer}/".startswith(f"{own}/") for pointer in self.usage.pointers())
 
 
-def _may_be_placeholder(finding: Finding, manifest: Manifest, text: str) -> bool:
-    """Tutorials have their readers replace words such as PROJECT_ID, PORT and [IMAGE]."""
-    if finding.rule is rules.WRONG_TYPE and _is_word_in_brackets(manifest, finding.path):
-        return True
+def _may_be_placeholder(finding: Finding, text: str) -> bool:
+    """Tutorials have their readers replace words such as PROJECT_ID and PORT."""
     if text == "PORT" or (finding.rule is rules.WRONG_TYPE and re.fullmatch("[A-Z]{3,}", text)):
         return True
     return bool(re.search(r"(?<![a-z])[A-Z]{2,}(?:_[A-Z]+)+(?![a-z])", text))
@@ -142,14 +140,13 @@ def _is_about_placeholder(finding: Finding, manifest: Manifest) -> bool:
     value = manifest.get(*finding.path)
     if finding.rule is rules.STRING_DATA:
         return has_placeholder(value)
-    if value is None and _is_word_in_brackets(manifest, finding.path[:-1]):
+    if value is None and _is_word_in_braces(manifest, finding.path[:-1]):
         return True
     return has_placeholder(finding.path[-1]) or (isinstance(value, str) and has_placeholder(value))
 
 
-def _is_word_in_brackets(manifest: Manifest, path: Path) -> bool:
-    value = manifest.get(*path)
-    if not isinstance(value, list | dict) or len(value) != 1:
+def _is_word_in_braces(manifest: Manifest, path: Path) -> bool:
+    if len(manifest.mapping(*path)) != 1:
         return False
     node = manifest.node(path)
     return bool(re.fullmatch(_WORD_IN_BRACKETS, manifest.document.source.text[node.start : node.end]))

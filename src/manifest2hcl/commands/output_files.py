@@ -56,6 +56,9 @@ def plan_folder(
                 raise unsafe(change.path, "two conversions write this file", "Give each its own output.")
     attributes, findings = surroundings.keep_line_ends(on_disk.path, list(changes.values()))
     removals = [Change(path, existing_bytes(path), None) for path in sorted(replaced - changes.keys())]
+    for path, _, _ in removals:
+        if any(_file_id(path) in writer.input_files for writer in writers):
+            raise unsafe(path, "this is one of the inputs, and also an old output that would go", "Write elsewhere.")
     findings += [finding for output in outputs.values() for finding in output.findings]
     return [*changes.values(), *attributes, *removals], findings
 
@@ -67,6 +70,7 @@ class _Writer:
         self.job = job = job._replace(output=job.output and os.path.normpath(job.output))
         self.on_disk = on_disk
         self.inputs, below = load_inputs(job, read_stdin)
+        self.input_files = {_file_id(source.name) for group in self.inputs[:3] for source in group} - {None}
         if job.output:
             paths = [job.output] * len(below)
         else:
@@ -104,8 +108,7 @@ class _Writer:
         if output.providers and kubectl_requirement.needs_override(output, folder, has_one=has_override):
             banner = headers.banner(*self._origin(None))
             texts[self.override] = f"{banner}\n{kubectl_requirement.requirement()}".encode()
-        inputs = {_file_id(source.name) for group in self.inputs[:3] for source in group} - {None}
-        return [self._change(path, text, inputs, replaced) for path, text in texts.items()]
+        return [self._change(path, text, replaced) for path, text in texts.items()]
 
     def _own_outputs(self) -> list[str]:
         return [path for path in self.own if path == self.job.output or not is_override(path)]
@@ -126,8 +129,8 @@ class _Writer:
             return headers.Origin(self.job.name, recorded(self.job.settings_file, self.job.folder))
         return headers.Origin(None, self.named[manifest.document.source] if manifest else None)
 
-    def _change(self, path: str, new: bytes, inputs: Collection[object], replaced: Collection[str]) -> Change:
-        if _file_id(path) in inputs:
+    def _change(self, path: str, new: bytes, replaced: Collection[str]) -> Change:
+        if _file_id(path) in self.input_files:
             raise unsafe(path, "this is one of the inputs", "Write elsewhere; `manifest2hcl clean` edits in place.")
         if os.path.isdir(path):
             raise unsafe(path, "this is a folder", "Name a file with -o, or a folder with --out-dir.")

@@ -40,8 +40,9 @@ class OutputFolder:
                 is_own = bool(job.out_dir and origin.source and self._is_input(origin.source, named, folders))
             found += [name] if is_own else []
         if job.name and job.out_dir and job.settings.to == "json":
-            # The first line of JSON does not name its conversion.
-            found += [name for name, _ in self._by_conversion.get(None, ()) if name.endswith(suffixes)]
+            # The first line of JSON names no conversion, and a source only if `convert` wrote it.
+            unnamed = [name for name, origin in self._by_conversion.get(None, ()) if not origin.source]
+            found += [name for name in unnamed if name.endswith(suffixes)]
         return [name for name in dict.fromkeys(found) if os.path.isfile(name)]
 
     def is_from_other_settings(self, name: str, job: Job) -> bool:

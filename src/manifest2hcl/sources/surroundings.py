@@ -25,6 +25,7 @@ _ASSERTION = r"(?:.*[-_.])?assert(?:[-_.].*)?\.ya?ml|\d+-errors?(?:[-_.].*)?\.ya
 _TEST_FOLDERS = {"testdata", ".kyverno-test", ".chainsaw-test"}
 # Spark, Flink and Airflow complete the Pod in such a file.
 _POD_TEMPLATE = r"(?i)pod[-_.]?template"
+_OPERATION = r"""\bop["']?\s*:"""
 _POINTER = r"""\b(?:path|from)["']?\s*:\s*["']?(/[^\s"',}]+)"""
 _TELLING_FILES = frozenset((*kustomize.FILE_NAMES, *_CHAINSAW_TESTS))
 
@@ -72,6 +73,8 @@ class Surroundings:
             for patch in kustomize.patches(values):
                 file = os.path.join(folder, str(patch.get("path")))
                 texts.append(existing_text(file) if "path" in patch else str(patch.get("patch")))
+        # A strategic merge has paths too, such as that of a probe, but no operations.
+        texts = [text for text in texts if re.search(_OPERATION, text)]
         return {pointer for text in texts for pointer in re.findall(_POINTER, text)}
 
     def _is_spare(self, path: str) -> bool:

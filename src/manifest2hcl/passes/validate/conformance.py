@@ -1,10 +1,13 @@
 """Report values that do not fit their kind. They pass through untouched."""
 
+from typing import Any
+
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, did_you_mean
 from manifest2hcl.core.model import HEADER_KEYS, Manifest
 from manifest2hcl.core.values import dig, show_path
+from manifest2hcl.kube.shapes import Shape
 from manifest2hcl.kube.suspects import ABSENT, Suspect
 from manifest2hcl.kube.validation import constraint_problems, type_problem
 
@@ -51,10 +54,20 @@ def check_known(manifest: Manifest, suspect: Suspect) -> Finding | None:
 
 
 def check_type(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    problem = suspect.shape and type_problem(suspect.value, suspect.shape)
-    return (
-        Finding(rules.WRONG_TYPE, f"{show_path(suspect.path)} {problem}", manifest, suspect.path) if problem else None
-    )
+    path, value, shape, _ = suspect
+    if not shape or not (problem := type_problem(value, shape)):
+        return None
+    is_to_be_filled_in = manifest.document.syntax == "yaml" and _is_word_in_brackets(value, shape)
+    return Finding(rules.WRONG_TYPE, f"{show_path(path)} {problem}", manifest, path, harmless=is_to_be_filled_in)
+
+
+def _is_word_in_brackets(value: Any, shape: Shape) -> bool:
+    """Tutorials write `image: [IMAGE]` for their readers to replace. `protocol: [TCP]` is a mistake."""
+    takes_any_word = shape.python_type not in (dict, list) and not (shape.allowed and shape.allowed.choices)
+    if not (takes_any_word and isinstance(value, list | dict) and len(value) == 1):
+        return False
+    [word] = value
+    return type(word) is str and word.isupper()
 
 
 def check_constraints(manifest: Manifest, suspect: Suspect) -> Finding | None:
