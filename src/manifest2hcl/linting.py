@@ -12,7 +12,7 @@ from manifest2hcl.doubts import Doubts, Usage
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.pipeline import read_crds, run_passes
 from manifest2hcl.placing import in_source_order
-from manifest2hcl.read.documents import read_any
+from manifest2hcl.read.documents import read_any, read_documents
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.suppression import is_silenced
@@ -55,7 +55,8 @@ def lint(
 
     sources = list(filter(_may_hold_object, sources))
     terraform = [source for source in sources if source.is_terraform]
-    objects = Objects(read_any([source for source in sources if not source.is_terraform], processes), only_sure=True)
+    others = [source for source in sources if not source.is_terraform]
+    objects = Objects(read_documents(others, processes), only_sure=True)
     manifests, findings, unchecked = objects.manifests, objects.findings, []
     if terraform or objects.shown:
         from manifest2hcl.existing.objects import TerraformObjects

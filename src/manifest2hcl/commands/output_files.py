@@ -56,8 +56,9 @@ def plan_folder(
                 raise unsafe(change.path, "two conversions write this file", "Give each its own output.")
     attributes, findings = surroundings.keep_line_ends(on_disk.path, list(changes.values()))
     removals = [Change(path, existing_bytes(path), None) for path in sorted(replaced - changes.keys())]
+    input_files = {file for writer in writers for file in writer.input_files}
     for path, _, _ in removals:
-        if any(_file_id(path) in writer.input_files for writer in writers):
+        if _file_id(path) in input_files:
             raise unsafe(path, "this is one of the inputs, and also an old output that would go", "Write elsewhere.")
     findings += [finding for output in outputs.values() for finding in output.findings]
     return [*changes.values(), *attributes, *removals], findings

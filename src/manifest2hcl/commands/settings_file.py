@@ -80,7 +80,7 @@ class Config:
             raise Failure(*(self._located(finding, key) for finding in failure.findings)) from None
 
     def fault(self, path: Path, message: str, advice: str | None = None) -> Finding:
-        place = Place(self._document.source, list(self._document.trail(path))[-1].lead)
+        place = Place(self._document.source, self._document.node_at(path).lead)
         return Finding(rules.INVALID_SETTING, message, at=place, advice=advice or _ADVICE)
 
     def _spell_out(self, holder: Path) -> None:
@@ -91,11 +91,11 @@ class Config:
                 if isinstance(value, dict | list):
                     raise Failure(self.fault((*holder, section, key), f'"{key}" should be text, or null to remove it'))
                 if not isinstance(value, str | None):
-                    entries[key] = list(self._document.trail((*holder, section, key)))[-1].target.spelling
+                    entries[key] = self._document.node_at((*holder, section, key)).target.spelling
 
     def _located(self, finding: Finding, key: Path) -> Finding:
         """Messages about settings quote the text at fault, which tells its place."""
-        node, source = list(self._document.trail(key))[-1], self._document.source
+        node, source = self._document.node_at(key), self._document.source
         quoted = re.search(r'"([^"]+)"', finding.message)
         offset = source.text.find(quoted[1], node.start, node.end) if quoted else -1
         return finding._replace(at=Place(source, node.lead if offset < 0 else offset), advice=_ADVICE)

@@ -151,6 +151,10 @@ class Document:
             step = next(steps, None)
             node = None if step is None else node.child(step)
 
+    def node_at(self, path: Path) -> Node:
+        """Where the value at `path` was written, or else the nearest thing that holds it."""
+        return list(self.trail(path))[-1]
+
 
 class Identity(NamedTuple):
     group: str
@@ -243,11 +247,11 @@ class Manifest:
         self._written_steps[written] = known | {new: known.get(old, old) for new, old in earlier_steps.items()}
 
     def node(self, path: Path) -> Node:
-        """Where the value at `path` was written, or else the nearest thing that holds it."""
+        """Like `Document.node_at`, for a path as it is after the edits."""
         return self.written_node(self.written_path(path))
 
     def written_node(self, written_path: Path) -> Node:
-        return list(self.document.trail(self.prefix + written_path))[-1]
+        return self.document.node_at(self.prefix + written_path)
 
     def has_written(self, path: Path) -> bool:
         return len(list(self.document.trail(self.prefix + self.written_path(path)))) > len(self.prefix + path)
@@ -274,6 +278,11 @@ def group_kind_of(api_version: str, kind: str) -> str:
     """As kubectl writes it: `Pod`, `Deployment.apps`."""
     group = group_of(api_version)
     return f"{kind}.{group}" if group else kind
+
+
+def has_literal_kind(body: Any) -> bool:
+    """Whether apiVersion and kind are plain text. An Expression, which only Terraform can work out, is not."""
+    return all(type(value_at(body, (key,))) is str for key in ("apiVersion", "kind"))
 
 
 def header_first(body: dict[str, Any]) -> dict[str, Any]:

@@ -83,7 +83,7 @@ def _stand_in(text: Written, index: int) -> Document:
     source = text.stretch.source if text.stretch else text.document.source
 
     def outline(_: Document) -> Node:
-        start = text.stretch.span.start if text.stretch else list(text.document.trail(text.path))[-1].start
+        start = text.stretch.span.start if text.stretch else text.document.node_at(text.path).start
         return whole() or Node(start, start + 1)
 
     return Document(source, "yaml", text.stretch.span if text.stretch else text.document.span, None, outline)

@@ -72,7 +72,7 @@ class Follower:
         result = self.follow(written, scope)
         if result.stretch or result.encodes or not isinstance(result.value, str):
             return result
-        node, source = list(result.document.trail(result.path))[-1], result.document.source
+        node, source = result.document.node_at(result.path), result.document.source
         if not source.is_terraform or not (opener := literals.HEREDOC.match(source.text, node.start)):
             return result
         stretch = Stretch(source, range(opener.end(), source.text.rfind("\n", 0, node.end) + 1), is_template=True)
@@ -212,7 +212,7 @@ class Follower:
         # Terraform takes a relative path from the root module, which may be elsewhere.
         is_ours = path.value.startswith(self.folder) if os.path.isabs(path.value) else self.is_root()
         if is_ours and not self.files.exists(found):
-            node = list(call.document.trail(call.path))[-1]
+            node = call.document.node_at(call.path)
             message = f"there is no file {os.path.relpath(found, self.folder)} in the module"
             self.findings.append(Finding(rules.MISSING_FILE, message, at=Place(call.document.source, node.start)))
         return None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Document, Files, Manifest, Source
+from manifest2hcl.core.model import Document, Files, Manifest, Source, has_literal_kind
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.existing.decoding import Undecodable, decode_one
 from manifest2hcl.existing.follower import Follower, TooMuch
@@ -114,7 +114,7 @@ class Module:
             body = resource_type.read(block.labels[0], values | {attribute: written.value})
         else:
             return None
-        if not body or any(type(body.get(key)) is not str for key in ("apiVersion", "kind")):
+        if not body or not has_literal_kind(body):
             return None
         if (
             resource_type is MANIFEST

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Place
-from manifest2hcl.core.model import Document, Manifest, Node
-from manifest2hcl.core.values import Path, dig, mappings_in
+from manifest2hcl.core.model import Document, Manifest, Node, has_literal_kind
+from manifest2hcl.core.values import Path, dig, list_at, mappings_in
 from manifest2hcl.existing.decoding import Undecodable, decode_one
 from manifest2hcl.existing.modules import Held, Unfollowed
 from manifest2hcl.existing.written import Written
@@ -41,7 +41,7 @@ class Shown:
         block = ReadBlock("resource", (resource["type"], str(resource.get("name"))), values, [])
         document = Document(self._source, "hcl", range(0), dict(values), lambda _: Node(0, 0))
         body = _object(resource_type, block, document)
-        if not body or any(type(body.get(key)) is not str for key in ("apiVersion", "kind")):
+        if not body or not has_literal_kind(body):
             self.unfollowed.append(Unfollowed(address, Place(self._source)))
             return
         document.value["manifest"] = body
@@ -54,8 +54,7 @@ class Shown:
             manifest.sensitive_paths = list(_marked(dig(marks, "manifest"), ()))
         elif resource_type.object_attribute:
             # The provider marks all of its text, but shows it in plans apart from these.
-            fields = values.get("sensitive_fields")
-            manifest.sensitive_paths = [tuple(str(name).split(".")) for name in fields] if type(fields) is list else []
+            manifest.sensitive_paths = [tuple(str(name).split(".")) for name in list_at(values, "sensitive_fields")]
         elif any(_marked(marks, ())):
             manifest.sensitive_paths = [()]
         self.instances.append(Instance(address, block, Held(manifest, resource_type)))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import expressions_in
-from manifest2hcl.core.values import Path, dig, same
+from manifest2hcl.core.values import Path, dig, list_at, same
 from manifest2hcl.kube.catalog import CRD, KindFacts
 from manifest2hcl.kube.defaults import Reach, with_defaults
 from manifest2hcl.kube.quantity import amount
@@ -123,8 +123,8 @@ def _transition_rules(old: Any, new: Any, shape: Shape, path: Path) -> Iterator[
     """A CRD freezes a field with the rule `self == oldSelf`, which counts only if both objects have it."""
     if old is None or new is None or same(old, new):
         return
-    checks = dig(shape.schema, "x-kubernetes-validations")
-    rules = [str(dig(check, "rule")).replace(" ", "").strip() for check in checks] if isinstance(checks, list) else []
+    checks = list_at(shape.schema, "x-kubernetes-validations")
+    rules = [str(dig(check, "rule")).replace(" ", "").strip() for check in checks]
     if {"self==oldSelf", "oldSelf==self"}.intersection(rules) and _differs(old, new):
         yield path
     elif isinstance(old, dict) and isinstance(new, dict):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
+from manifest2hcl.core.values import list_at
 from manifest2hcl.kube.formats import allowed_by
 from manifest2hcl.kube.quantity import canonical
 
@@ -102,8 +103,7 @@ def from_schema(schema: Any) -> Shape:
         return Shape("int-or-string", schema=schema)
     if kind == "array":
         member = from_schema(schema.get("items"))
-        keys = schema.get("x-kubernetes-list-map-keys")
-        names = [key for key in keys if isinstance(key, str)] if isinstance(keys, list) else []
+        names = [key for key in list_at(schema, "x-kubernetes-list-map-keys") if isinstance(key, str)]
         defaults = {name: (member.fields.get(name, ANY).schema or {}).get("default") for name in names}
         return Shape("list", member=member, merge_keys=defaults, schema=schema)
     if kind == "object" and isinstance(properties, dict) and not schema.get("x-kubernetes-embedded-resource"):

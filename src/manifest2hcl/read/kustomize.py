@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core.model import Document
-from manifest2hcl.core.values import dig
+from manifest2hcl.core.values import dig, mappings_in
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 LABEL_KEYS = ("labels", "commonLabels", "commonAnnotations")
@@ -38,8 +38,7 @@ def helper_files(kustomization: dict[str, Any]) -> list[str]:
 
 def patches(kustomization: dict[str, Any]) -> list[dict[str, Any]]:
     """Those that may be JSON patches. Each has the `path` of a file, or the `patch` itself."""
-    lists = [kustomization.get(key) for key in ("patches", "patchesJson6902")]
-    return [patch for entries in lists if isinstance(entries, list) for patch in entries if isinstance(patch, dict)]
+    return mappings_in(kustomization.get("patches")) + mappings_in(kustomization.get("patchesJson6902"))
 
 
 def _texts(value: Any) -> Iterator[str]:

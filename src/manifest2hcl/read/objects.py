@@ -6,7 +6,7 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place, Rule
-from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, group_of
+from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, group_of, has_literal_kind
 from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube import table
 from manifest2hcl.read import kustomize
@@ -99,7 +99,7 @@ class Objects:
 
     def _take_resource(self, document: Document) -> None:
         """Without a literal apiVersion and kind nothing is known of the fields, so there is nothing to check."""
-        if all(type(dig(document.value, "manifest", key)) is str for key in ("apiVersion", "kind")):
+        if has_literal_kind(dig(document.value, "manifest")):
             self.manifests.append(Manifest(document.value["manifest"], document, ("manifest",)))
 
     def _take_items(self, items: list[Any], document: Document, path: Path) -> None:
@@ -108,7 +108,7 @@ class Objects:
                 self._refuse(rules.INCOMPLETE_OBJECT, "this item of the list is no object", document, (*path, index))
 
     def _refuse(self, rule: Rule, message: str, document: Document, path: Path) -> None:
-        node = list(document.trail(path))[-1]
+        node = document.node_at(path)
         self.findings.append(Finding(rule, message, at=Place(document.source, node.lead)))
 
 

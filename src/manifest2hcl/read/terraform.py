@@ -50,7 +50,7 @@ def _json_documents(source: Source) -> Iterator[tuple[ReadBlock, Document]]:
     for start, end, root, _ in read_json(source.text):
         whole = Document(source, "json", range(start, end), root, lambda item: outline_json(source.text, item.span))
         for path, block in json_blocks(root):
-            *_, node = whole.trail(path)
+            node = whole.node_at(path)
             span = range(node.start, node.end)
             yield (
                 block,

@@ -125,7 +125,7 @@ def _secret_paths(value: Any, path: Path) -> Iterator[Path]:
 
 
 def _lines_of_secret(document: Document, path: Path) -> set[int]:
-    source, root = document.source, list(document.trail(path))[-1]
+    source, root = document.source, document.node_at(path)
     metadata = root.child("metadata")
     found = [root.child(key) for key in _HARMLESS] + [metadata and metadata.child(key) for key in _HARMLESS_METADATA]
     harmless = [node for node in found if node]

@@ -28,7 +28,7 @@ class Kustomization(NamedTuple):
     def finding(self, rule: Rule, message: str, key: str) -> Finding:
         import shlex
 
-        place = Place(self.document.source, list(self.document.trail((key,)))[-1].lead, len(key))
+        place = Place(self.document.source, self.document.node_at((key,)).lead, len(key))
         advice = f"Let kustomize build it: manifest2hcl convert -k {shlex.quote(os.path.dirname(self.path) or '.')}"
         return Finding(rule, message, at=place, advice=advice)
 

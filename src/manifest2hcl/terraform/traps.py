@@ -13,7 +13,7 @@ from manifest2hcl.computed_fields import listed_fields, may_be_computed
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Edit, Finding, Rule, Set
-from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.core.model import Manifest, Source, has_literal_kind
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.reader import Reader, read_blocks
 from manifest2hcl.hcl.triggers import is_ours, trigger_address
@@ -146,7 +146,7 @@ def _as_written(manifest: Manifest) -> Manifest | None:
     if not manifest.document.is_followed:
         return manifest
     block = getattr(manifest.document, "block", None)
-    if not block or any(type(dig(block.value, "manifest", key)) is not str for key in ("apiVersion", "kind")):
+    if not block or not has_literal_kind(dig(block.value, "manifest")):
         return None
     return Manifest(block.value["manifest"], block, ("manifest",))
 

@@ -9,7 +9,7 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, dig, show_path
+from manifest2hcl.core.values import Path, dig, list_at, show_path
 from manifest2hcl.kube.workloads import POD_TEMPLATES
 from manifest2hcl.passes.normalise import platforms
 from manifest2hcl.passes.normalise.server_fields import last_applied
@@ -134,6 +134,5 @@ def _keys(manifest: Manifest, path: Path, *keys: str) -> Iterator[Finding]:
 
 
 def _elements(manifest: Manifest, path: Path, is_allocated: Callable[[Any], bool]) -> Iterator[Finding]:
-    elements = manifest.get(*path)
-    indexes = [i for i, element in enumerate(elements) if is_allocated(element)] if isinstance(elements, list) else []
+    indexes = [i for i, element in enumerate(list_at(manifest.body, *path)) if is_allocated(element)]
     return remove_members(rules.ALLOCATED_VALUE, manifest, path, indexes, _REASON)

@@ -8,7 +8,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding, Level, did_you_mean
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, dig, show_path
+from manifest2hcl.core.values import Path, dig, list_at, show_path
 from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.kube.shapes import ANY, Shape
@@ -93,7 +93,7 @@ def _free_field(assignment: Assignment, mapping: dict[str, Any], shape: Shape, k
 def _no_element(value: Any, step: str | int, path: Path) -> _Miss:
     if not isinstance(step, Pick):
         return _Miss(path, f"[{step}]", [])
-    elements = value if isinstance(value, list) else []
+    elements = list_at(value)
     return _Miss(path, f"[{step}]", [f"[{step.key}={name}]" for item in elements if (name := dig(item, step.key))])
 
 

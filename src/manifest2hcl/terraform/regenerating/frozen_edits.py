@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
-from manifest2hcl.core.values import dig, show_path
+from manifest2hcl.core.values import dig, list_at, show_path
 from manifest2hcl.kube.catalog import CRD
 from manifest2hcl.kube.immutable import CUSTOM_COST, FROZEN, frozen_changes
 from manifest2hcl.terraform.resources import OldResource, Resource
@@ -48,8 +48,7 @@ def _refused(resource: Resource, problem: str, cost: str) -> Finding:
 
 def _check_stored_version(crd: Resource, old: OldResource) -> Iterator[Finding]:
     versions = [version for _, version in crd.manifest.elements("spec", "versions")]
-    old_versions = dig(old.body, "spec", "versions")
-    stored = [dig(item, "name") for item in old_versions if dig(item, "storage")] if type(old_versions) is list else []
+    stored = [dig(item, "name") for item in list_at(old.body, "spec", "versions") if dig(item, "storage")]
     dropped = [name for name in stored if name not in [version.get("name") for version in versions]]
     if not dropped or not versions:
         return

@@ -66,7 +66,7 @@ class _Matcher:
         self.news: dict[Resource, None] = {}
 
     def match(self) -> None:
-        if not any(_is_templated(item.identity) for side in (self.olds, self.news) for item in side):
+        if not self._has_templated():
             return
         self._match_by_values()
         self._match_namesakes()
@@ -81,12 +81,14 @@ class _Matcher:
                 self._learn(_values(olds[0], resource) or {})
 
     def doubts(self) -> Iterator[Finding]:
-        is_templated = any(_is_templated(item.identity) for side in (self.olds, self.news) for item in side)
-        for resource in self.news if is_templated else ():
+        for resource in self.news if self._has_templated() else ():
             if olds := self._candidates(resource):
                 message = f"there is no telling whether {olds[0].address} holds this object or another"
                 advice = "Bring the variable in for one object at a time, or give the state with --state."
                 yield Finding(rules.UNSAFE_REGENERATION, message, resource.manifest, advice=advice)
+
+    def _has_templated(self) -> bool:
+        return any(_is_templated(item.identity) for side in (self.olds, self.news) for item in side)
 
     def _learn(self, values: dict[str, str]) -> None:
         if new := {code: text for code, text in values.items() if code not in self.values}:

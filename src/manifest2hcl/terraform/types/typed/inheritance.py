@@ -6,7 +6,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, group_kind_of
-from manifest2hcl.core.values import Path, dig
+from manifest2hcl.core.values import Path, dig, list_at
 from manifest2hcl.kube.defaults import with_value
 from manifest2hcl.kube.workloads import pod_spec_path
 from manifest2hcl.terraform.resources import Resource
@@ -82,7 +82,7 @@ def _contexts(spec: Members) -> list[tuple[Path, Members]]:
     """The security contexts of the containers. An empty one is not written, so it overrides nothing."""
     found: list[tuple[Path, Members]] = []
     for key in ("initContainers", "containers"):
-        for index, container in enumerate(spec[key] if type(spec.get(key)) is list else ()):
+        for index, container in enumerate(list_at(spec, key)):
             if type(context := dig(container, "securityContext")) is dict and context:
                 found.append(((key, index, "securityContext"), context))
     return found

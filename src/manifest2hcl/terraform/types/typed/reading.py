@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of
-from manifest2hcl.core.values import dig, same
+from manifest2hcl.core.values import dig, list_at, same
 from manifest2hcl.hcl.calls import base64_of, call
 from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
@@ -180,6 +180,6 @@ def _settle_non_root(spec: Members) -> None:
     """A container's security context always has runAsNonRoot, which is false unless it is written."""
     is_overriding = dig(spec, "securityContext", "runAsNonRoot")
     for key in ("initContainers", "containers") if is_overriding else ():
-        for container in spec[key] if type(spec.get(key)) is list else ():
+        for container in list_at(spec, key):
             if type(context := dig(container, "securityContext")) is dict:
                 context.setdefault("runAsNonRoot", False)
