@@ -56,9 +56,7 @@ def corpus_cases(corpus: Path, scratch: Path, click: Command) -> Iterator[Case]:
     yield Case(again, tool("convert", "convert", setup))
     yield against_peer(tool("convert, argo-cd", "convert", argo), argo, 3)
     for bundle in sorted(corpus.glob("crds/*.yaml")):
-        # Below about 1 MB, half of the peer's time is little more than it takes to start Python.
-        times_as_fast = 2 if bundle.stat().st_size > 900_000 else 1
-        yield against_peer(tool(f"convert, the CRDs of {bundle.stem}", "convert", bundle), bundle, times_as_fast)
+        yield against_peer(tool(f"convert, the CRDs of {bundle.stem}", "convert", bundle), bundle, 2)
     yield Case(tool("convert, ingress-nginx", "convert", corpus / "ingress-nginx/deploy.yaml"), click, 2)
     yield from other_formats("kube-prometheus", corpus / "kube-prometheus", 2)
     yield from other_formats("argo-cd", argo, 2)
