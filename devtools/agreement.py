@@ -20,7 +20,8 @@ from devtools.generate_facts import NO_LOOK_UPS
 from manifest2hcl import api
 from manifest2hcl.core.model import Source
 from manifest2hcl.core.values import dig, show_path
-from manifest2hcl.kube.catalog import CRD, Catalog
+from manifest2hcl.kube.catalog import Catalog
+from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
 

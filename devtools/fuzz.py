@@ -19,12 +19,14 @@ from pathlib import Path
 from random import Random
 
 from devtools import generators, oracles
-from manifest2hcl import api, linting, pipeline
+from manifest2hcl import api
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.model import Source
 from manifest2hcl.core.values import same
 from manifest2hcl.existing.functions import FUNCTIONS
 from manifest2hcl.hcl.writer import write_value
+from manifest2hcl.lint import check, mend
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
 from manifest2hcl.report.machine import record
@@ -212,8 +214,8 @@ def follower(random: Random) -> None:
         with _showing(text + template), tempfile.TemporaryDirectory() as folder:
             Path(folder, "objects.tftpl").write_text(template, errors="replace")
             sources = [Source(f"{folder}/main.tf", text + 'provider "kubernetes" {}\n')]
-            list(map(record, linting.lint(sources, [], Settings(), files=ModuleFiles(sources)).findings))
-            linting.clean(sources, [], Settings(), everything=True, files=ModuleFiles(sources))
+            list(map(record, check.lint(sources, [], Settings(), files=ModuleFiles(sources)).findings))
+            mend.clean(sources, [], Settings(), everything=True, files=ModuleFiles(sources))
             _convert(pipeline.Inputs(sources, [], [], files=ModuleFiles(sources)), to="yaml")
 
 
@@ -274,10 +276,10 @@ def editor(random: Random) -> None:
         text = _mutated(random, random.choice(_hcl_seeds()), _HCL_PARTS) if is_hcl else _some_yaml(random)
         source = Source("a.tf" if is_hcl else "a.yaml", text)
         with _showing(text):
-            result = linting.clean([source], [], Settings(), everything=True).texts.get(source)
+            result = mend.clean([source], [], Settings(), everything=True).texts.get(source)
             if result is None:
                 continue
-            assert not linting.clean([Source(source.name, result)], [], Settings(), everything=True).texts, result
+            assert not mend.clean([Source(source.name, result)], [], Settings(), everything=True).texts, result
             assert _notes(source.name, result) >= _notes(source.name, text), result
             assert is_hcl or _converted(text) in (None, _converted(result)), result
 

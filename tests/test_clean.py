@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from manifest2hcl import linting
 from manifest2hcl.core.model import Source
+from manifest2hcl.lint import mend
 from manifest2hcl.read import yaml_events
 from manifest2hcl.settings.model import Settings
 from tests.support import UID, doc, fixture, objects, run, write
@@ -18,7 +18,7 @@ METADATA = '    metadata = { name = "a", namespace = "b" }\n'
 
 def cleaned(text, name="a.yaml", everything=True):
     source = Source(name, text)
-    result = linting.clean([source], [], Settings(), everything)
+    result = mend.clean([source], [], Settings(), everything)
     assert result.problems == []
     return result.texts.get(source, text)
 

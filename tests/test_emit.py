@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from manifest2hcl import api, pipeline
+from manifest2hcl import api
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core.model import Source
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.json import write_json

@@ -205,21 +205,6 @@ def test_an_object_without_a_name_is_refused(metadata):
         api.convert(text, name="a.tf", to="yaml")
 
 
-@pytest.mark.parametrize(
-    ("api_version", "kind", "rule"),
-    [("apps/v1", "DaemonSet", "allocation-trap"), ("batch/v1", "Job", "immutable-trap")],
-)
-def test_lint_agrees_with_the_digests_that_clean_writes_over_locals(tmp_path, api_version, kind, rule):
-    pod = '{ restartPolicy = "Never", containers = [{ name = "first", image = local.image }] }'
-    manifest = f'apiVersion = "{api_version}"\nkind = "{kind}"\nmetadata = {{ name = "a", namespace = "b" }}\n'
-    text = resource(f"manifest = {{\n{manifest}spec = {{ template = {{ spec = {pod} }} }}\n}}")
-    write(tmp_path, {"main.tf": text + 'locals { image = "a:1" }\n'})
-    run("clean", "--all", tmp_path)
-    assert rule not in run("lint", tmp_path).stdout
-    write(tmp_path, {"main.tf": (tmp_path / "main.tf").read_text().replace("first", "second")})
-    assert rule in run("lint", tmp_path).stdout
-
-
 def test_a_document_that_is_indented_as_a_whole_is_linted_and_cleaned(tmp_path):
     text = indent(OLD + "status: {}\n", "  ")
     assert ("removed-api", "a.yaml", 1) in lint(tmp_path, {"a.yaml": text}, "a.yaml")

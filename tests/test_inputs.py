@@ -9,6 +9,7 @@ import signal
 import subprocess
 import threading
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -117,7 +118,11 @@ def test_it_does_not_wait_on_a_terminal():
 
 def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_is_quiet():
     controller, terminal = pty.openpty()
-    with subprocess.Popen([TOOL, "convert"], stdin=subprocess.PIPE, stderr=terminal) as process:
+    # A background job inherits SIGINT as ignored.
+    heeds_interrupt = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        [TOOL, "convert"], stdin=subprocess.PIPE, stderr=terminal, preexec_fn=heeds_interrupt
+    ) as process:
         assert os.read(controller, 100).startswith(b"\rConverting... ")
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130

@@ -7,9 +7,9 @@ import time
 import pytest
 
 from devtools import samples
-from manifest2hcl import linting
 from manifest2hcl.core.model import Source
 from manifest2hcl.core.parallel import WORTH_A_PROCESS, spread
+from manifest2hcl.lint import check
 from manifest2hcl.settings.model import Settings
 from tests.support import ROOT, run
 
@@ -72,7 +72,7 @@ def test_the_command_line_means_the_same_on_one_core(arguments, code, once):
 
 def test_findings_get_the_same_lines_from_two_processes():
     source = Source("a.yaml", "".join(samples.objects(1500)))
-    report = linting.lint([source], [], Settings(), processes=2)
+    report = check.lint([source], [], Settings(), processes=2)
     lines = [source.line_and_column(finding.at.offset)[0] for finding in report.findings]
     assert lines == [number for number, line in enumerate(source.text.split("\n"), 1) if "cpu: 0.5" in line]
 

@@ -100,7 +100,7 @@ def test_each_row_of_the_architecture_imports_only_from_rows_below():
 
 def test_converting_yaml_imports_nothing_heavy():
     imported = call(sys.executable, "-X", "importtime", "-m", "manifest2hcl", "convert", EXAMPLE).stdout
-    assert "manifest2hcl.pipeline" in imported
+    assert "manifest2hcl.convert.pipeline" in imported
     assert re.findall(r"\| +(jinja2|hcl2|lark|urllib.request|difflib|dataclasses)\n", imported) == []
 
 

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from devtools import samples
-from manifest2hcl import api, pipeline
+from manifest2hcl import api
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core.model import Source
 from manifest2hcl.read import yaml_events
 from manifest2hcl.settings.model import Settings

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from manifest2hcl import pipeline
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.model import Source
 from manifest2hcl.settings.model import settings_from

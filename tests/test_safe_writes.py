@@ -64,12 +64,13 @@ def test_a_read_only_file_stays_and_the_others_are_cleaned(project):
     assert (project / "in/a.yaml").read_text() == SMALL and "status" not in (project / "in/b.yaml").read_text()
 
 
-SAVED_MEANWHILE = """from manifest2hcl import cli, linting
-clean = linting.clean
+SAVED_MEANWHILE = """from manifest2hcl import cli
+from manifest2hcl.lint import mend
+clean = mend.clean
 def save_and_clean(*arguments):
     with open("in/a.yaml", "a") as file: file.write("# saved meanwhile")
     return clean(*arguments)
-linting.clean = save_and_clean
+mend.clean = save_and_clean
 cli.run()"""
 
 

@@ -34,38 +34,14 @@ def test_a_service_gets_its_defaults_and_a_null_node_port():
     assert block.attributes["computed_fields"] == ["metadata.annotations", "metadata.labels", "spec.ports"]
 
 
-@pytest.mark.parametrize("text", [SERVICE, JOB, AGENT, as_written(fixture("upgrades/new.yaml"))])
+@pytest.mark.parametrize("text", [SERVICE, as_written(fixture("upgrades/new.yaml"))])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_only_clean_all_mends_them_and_once_is_enough(text, newline):
     working = cleaned(text.replace("\n", newline), "a.tf", everything=False)
     assert traps(working) == traps(text) != set()
     mended = cleaned(working, "a.tf")
-    assert api.lint(mended, name="a.tf", ignore=["crd-with-instance"]) == [] and cleaned(mended, "a.tf") == mended
+    assert not any(item["fixable"] for item in api.lint(mended, name="a.tf")) and cleaned(mended, "a.tf") == mended
     assert mended.count("\n") == mended.count(newline)
-
-
-@pytest.mark.parametrize(
-    ("text", "rule", "mark"), [(JOB, "immutable-trap", "input = "), (AGENT, "allocation-trap", "revision-")]
-)
-@pytest.mark.parametrize("image", ['"other:2"', "var.image"])
-def test_a_digest_is_renewed_after_an_edit(text, rule, mark, image):
-    before = cleaned(text, "a.tf")
-    edited = before.replace('"press"', image)
-    assert traps(edited) == {rule}
-    after = cleaned(edited, "a.tf")
-    [old], [new] = (re.findall(f"{mark}.*", version) for version in (before, after))
-    assert old != new and ("var.image" in new) == (image == "var.image") and traps(after) == set()
-
-
-@pytest.mark.parametrize(
-    "lifecycle", ["{}", "{ create_before_destroy = false }", "{\n    # why\n    ignore_changes = []\n  }"]
-)
-def test_a_trigger_joins_the_lifecycle_that_is_there(lifecycle):
-    text = beside(JOB, f"\n  lifecycle {lifecycle}")
-    [old], [new, trigger] = read_blocks(text), read_blocks(cleaned(text, "a.tf"))
-    [block] = new.blocks
-    assert block.attributes.pop("replace_triggered_by")[0].code == ".".join(trigger.labels)
-    assert block.attributes == old.blocks[0].attributes
 
 
 @pytest.mark.parametrize(
@@ -81,9 +57,10 @@ def test_what_its_author_has_seen_to_is_no_trap(text):
     assert traps(text) == set() and cleaned(text, "a.tf") == text
 
 
-def test_one_trigger_is_not_added_to_many_instances():
-    text = beside(JOB, "  count = 2")
-    assert traps(text) == {"immutable-trap"} and cleaned(text, "a.tf") == text
+@pytest.mark.parametrize(("text", "rule"), [(JOB, "immutable-trap"), (AGENT, "allocation-trap")])
+def test_clean_writes_no_digest_since_it_would_go_stale(text, rule):
+    mended = cleaned(text, "a.tf")
+    assert traps(mended) == {rule} and "revision-" not in mended and "terraform_data" not in mended
 
 
 def test_our_own_output_has_no_trap():
@@ -107,8 +84,8 @@ def test_what_the_provider_cannot_carry_is_reported(text, found):
 
 
 def test_a_member_added_to_a_mapping_on_one_line_stays_on_that_line():
-    text = re.sub(r"metadata = \{[^}]*\}", 'metadata = { name = "a", namespace = "shop" }', AGENT, count=1)
-    assert re.search(r'= \{ name = "a", namespace = "shop", annotations = \{ .* = null \} \}\n', cleaned(text, "a.tf"))
+    text = re.sub(r"ports = \[[^]]*\]", "ports = [{ port = 80 }]", SERVICE)
+    assert "[{ port = 80, targetPort = 80, nodePort = null }]" in cleaned(text, "a.tf")
 
 
 @pytest.mark.parametrize("labels", ["", '"a" "b"'])

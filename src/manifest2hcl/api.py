@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from manifest2hcl import linting, pipeline
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding
 from manifest2hcl.core.model import Source
+from manifest2hcl.lint import check
 from manifest2hcl.report.machine import record
 from manifest2hcl.report.text import notices, painter
-from manifest2hcl.settings import schema, validation
+from manifest2hcl.settings import conformity, schema
 from manifest2hcl.settings.model import Settings, settings_from
 
 __all__ = ["ConversionError", "Result", "convert", "lint"]
@@ -39,7 +40,7 @@ def convert(text: str, *, name: str = "<input>", patches: str = "", crds: str = 
 def lint(text: str, *, name: str = "<input>", crds: str = "", **options: Any) -> list[dict[str, Any]]:
     """Findings as `--output-format json` gives them. A `name` that ends in .tf or .tofu is read as Terraform."""
     try:
-        findings = linting.lint(_sources(name, text), _sources("<crds>", crds), _settings(options)).findings
+        findings = check.lint(_sources(name, text), _sources("<crds>", crds), _settings(options)).findings
     except Failure as failure:
         raise ConversionError("\n".join(_lines(failure.findings))) from None
     return [record(finding) for finding in findings]
@@ -51,7 +52,7 @@ def _sources(name: str, text: str) -> list[Source]:
 
 def _settings(options: dict[str, Any]) -> Settings:
     options = {key.removesuffix("_"): value for key, value in options.items() if value is not None}
-    problems = validation.problems(options, schema.LIBRARY_OPTIONS)
+    problems = conformity.problems(options, schema.LIBRARY_OPTIONS)
     if faults := [Finding(rules.INVALID_SETTING, message, advice=advice) for _, message, advice in problems]:
         raise Failure(*faults)
     return settings_from(options)

@@ -6,13 +6,13 @@ from random import Random
 import pytest
 
 from devtools import fuzz, generators, oracles, probe
-from manifest2hcl import linting
 from manifest2hcl.core.model import Source
 from manifest2hcl.core.values import same
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import write_yaml
 from manifest2hcl.hcl.writer import write_value
 from manifest2hcl.kube.quantity import canonical
+from manifest2hcl.lint import mend
 from manifest2hcl.read.yaml_values import read_yaml
 from manifest2hcl.settings.model import Settings
 from tests.support import ROOT, doc, hcl, only
@@ -89,7 +89,7 @@ def test_our_yaml_and_json_read_the_same_everywhere(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_after_clean_all_yamldecode_agrees_with_kubectl(seed):
     source = Source("a.yaml", plain_scalars(seed))
-    text = linting.clean([source], [], Settings(), everything=True).texts[source]
+    text = mend.clean([source], [], Settings(), everything=True).texts[source]
     assert_same(only(source.text)["spec"], yamldecode(text)["spec"])
 
 

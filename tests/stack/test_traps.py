@@ -7,7 +7,7 @@ import pytest
 from tests.support import as_written, fixture, objects, run
 
 pytestmark = pytest.mark.stack
-_KINDS = ["ConfigMap", "DaemonSet", "Job", "Service"]
+_KINDS = ["ConfigMap", "Service"]
 
 
 def test_mended_resources_take_every_edit(module, cluster, namespace):

@@ -14,8 +14,8 @@ import pytest
 from devtools import probe, specimens
 from devtools.cluster import running_cluster
 from devtools.generate_facts import NO_LOOK_UPS
-from manifest2hcl.terraform.types.typed.defaults import WRITTEN_ONCE_REMOVED
 from manifest2hcl.terraform.types.typed.mapping import typed_kinds
+from manifest2hcl.terraform.types.typed.written_defaults import WRITTEN_ONCE_REMOVED
 from tests.stack.typed_support import CONTROLLERS, FACTS, arguments, assert_alike, fresh, known_kind, live, smallest
 
 pytestmark = pytest.mark.stack

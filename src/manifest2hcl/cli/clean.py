@@ -1,44 +1,46 @@
 from typing import Any
 
-from manifest2hcl import cli, linting
+import click
+
+from manifest2hcl import cli
+from manifest2hcl.cli import flags
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.commands.lint_inputs import gather
-from manifest2hcl.commands.settings_file import Config, find_config
+from manifest2hcl.commands.clean import clean_files
+from manifest2hcl.commands.settings_file import find_config
 from manifest2hcl.core import parallel
-from manifest2hcl.sources.load import decode, encode_like
-from manifest2hcl.sources.module_files import ModuleFiles
-from manifest2hcl.sources.write import Change, changed_meanwhile, existing_bytes, obstacle
+from manifest2hcl.sources.find import is_url
 
 
+@click.command(
+    "clean",
+    short_help="Mend manifests and .tf files in place.",
+    params=[
+        *flags.checking(),
+        flags.switch("--all", "everything", help="Make YAML and JSON ready for yamldecode and the provider."),
+        *flags.dry_runs(),
+        *flags.messages(),
+    ],
+)
 @with_console
-def command(
-    console: Console, config: str | None, isolated: bool, everything: bool, check: bool, diff: bool, **request: Any
-) -> int:
+def command(console: Console, config: str | None, isolated: bool, check: bool, diff: bool, **given: Any) -> int:
+    """Mend files in place, keeping their comments and layout.
+
+    YAML and JSON lose only what the server manages, unless --all is given. In .tf and .tofu files, everything
+    fixable is mended. Exits 1 if it changed a file.
+
+    \b
+    Examples:
+      manifest2hcl clean exported/
+      manifest2hcl clean --diff crds.tf
+    """
+    if any(path == "-" or is_url(path) for path in given["paths"]):
+        raise click.UsageError("clean edits files. For a pipe or a URL, use: manifest2hcl convert --to yaml")
     found = None if isolated else find_config(config)
-    changes, has_problems = _plan(console, request, found, everything, writes=not (check or diff))
+    with console.progress("Cleaning"):
+        processes = parallel.available_processes()
+        changes, fixes, problems = clean_files(given, found, console.read_stdin, processes, writes=not (check or diff))
+    console.notify([*fixes, *problems])
+    has_problems = bool(problems)
+    del fixes, problems  # They hold every object, whose memory the diff needs.
     differs = console.carry_out(changes, check=check, diff=diff, announce=True)
     return cli.FAILED if has_problems else cli.CHANGES_OR_ERRORS if differs else cli.OK
-
-
-def _plan(
-    console: Console, request: dict[str, Any], config: Config | None, everything: bool, *, writes: bool
-) -> tuple[list[Change], bool]:
-    """The objects and findings end with this call, which leaves their memory to the diff."""
-    with console.progress("Cleaning"):
-        sources, crds, settings, usage, problems = gather(request, config, console.read_stdin)
-        processes = parallel.available_processes()
-        cleaned = linting.clean(sources, crds, settings, everything, processes, usage, ModuleFiles(sources))
-    problems += cleaned.problems
-    changes = []
-    for source, text in cleaned.texts.items():
-        old = existing_bytes(source.name) or b""
-        change = Change(source.name, old, encode_like(old, text))
-        if decode(source.name, old).text != source.text:
-            problems.append(changed_meanwhile(source.name))
-        elif writes and (problem := obstacle(change)):
-            problems.append(problem)
-        else:
-            changes.append(change)
-    mended = {change.path for change in changes}
-    console.notify([*(fix for fix in cleaned.fixes if fix.source and fix.source.name in mended), *problems])
-    return changes, bool(problems)

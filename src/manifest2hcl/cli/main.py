@@ -1,34 +1,49 @@
-"""Parse the command line, and run the command."""
+"""Parse the command line, and run the command. Only that command's module is imported."""
 
 import importlib
-from typing import Any
+import os
 
-from manifest2hcl.core import parallel
+import click
 
-# What a typical run of each command imports. That takes about as long as importing click, so the two go side by side.
-_NEEDED = {
-    "convert": ("cli.convert", "terraform.module", "emit.files"),
-    "sync": ("cli.sync", "terraform.module", "emit.files"),
-    "lint": ("cli.lint",),
-    "clean": ("cli.clean",),
-}
+from manifest2hcl import cli
+from manifest2hcl.cli.flags import version_option
+
+_COMMANDS = ("convert", "lint", "clean", "sync", "rules")
+_COMPLETION = "_MANIFEST2HCL_COMPLETE"
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"manifest2hcl.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@version_option
+def group() -> None:
+    """Turn Kubernetes manifests into Terraform that applies the first time and plans clean.
+
+    \b
+    Example:
+      manifest2hcl convert crds/ -o crds.tf
+
+    Exit codes: 0 fine; 1 lint errors, a stale output or rewritten files; 2 the job could not be done.
+    """
 
 
 def main(arguments: list[str]) -> int:
-    def import_needed() -> None:
-        for module in _NEEDED[arguments[0]]:
-            importlib.import_module(f"manifest2hcl.{module}")
+    """Unlike `group.main`, it lets Ctrl-C and a closed pipe reach the caller without a word."""
+    try:
+        if instruction := os.environ.get(_COMPLETION):
+            from click.shell_completion import shell_complete
 
-    meanwhile = import_needed if arguments and arguments[0] in _NEEDED else None
-    [parsed] = parallel.spread(_parse, [arguments], [0], parallel.available_processes(), meanwhile)
-    if isinstance(parsed, int):
-        return parsed
-    name, options = parsed
-    code: int = importlib.import_module(f"manifest2hcl.cli.{name}").command(**options)
-    return code
-
-
-def _parse(arguments: list[str]) -> tuple[str, dict[str, Any]] | int:
-    from manifest2hcl.cli.usage import parse
-
-    return parse(arguments)
+            return shell_complete(group, {}, "manifest2hcl", _COMPLETION, instruction)
+        with group.make_context("manifest2hcl", arguments) as context:
+            return int(group.invoke(context))
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+        return cli.FAILED

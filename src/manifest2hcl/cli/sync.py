@@ -1,14 +1,41 @@
+import click
+
 from manifest2hcl import cli
+from manifest2hcl.cli import flags
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.settings_file import find_config
 from manifest2hcl.commands.sync import plan_sync
 from manifest2hcl.core import parallel, rules
 from manifest2hcl.core.findings import Failure, Finding
-from manifest2hcl.settings.options import FILE_NAME
+from manifest2hcl.settings.options import FILE_NAME, OPTIONS
 
 
+@click.command(
+    "sync",
+    short_help=f"Run the conversions in {FILE_NAME}.",
+    params=[
+        flags.config(),
+        flags.switch("--if-configured", help="Do nothing if there are no conversions, as the hook does."),
+        flags.flag_for(OPTIONS["force"]),
+        *flags.dry_runs(),
+        *flags.messages(),
+    ],
+)
 @with_console
 def command(console: Console, config: str | None, if_configured: bool, force: bool, check: bool, diff: bool) -> int:
+    """Run every conversion in manifest2hcl.yaml, and remove generated files whose input is gone.
+
+    Exits 1 if it changed a file, so that a commit hook stops for you to look.
+
+    \b
+    Example, with this in manifest2hcl.yaml:
+      conversions:
+        crds:
+          inputs: [crds]
+          output: crds.tf
+    \b
+      manifest2hcl sync --diff
+    """
     found = find_config(config)
     if if_configured and not (found and found.values.get("conversions")):
         return cli.OK

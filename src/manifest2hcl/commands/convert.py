@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from manifest2hcl import pipeline
 from manifest2hcl.commands import kubectl_requirement
 from manifest2hcl.commands.convert_inputs import load_inputs
 from manifest2hcl.commands.job import Job
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.sources.load import ReadStdin
 from manifest2hcl.sources.write import Change

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Collection, Sequence
 
-from manifest2hcl import pipeline
 from manifest2hcl.commands.job import Job
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, Found, find_at
+from manifest2hcl.sources.kustomizations import listed_files
 from manifest2hcl.sources.load import ReadStdin, existing_text, load, load_all
+from manifest2hcl.sources.module_files import ModuleFiles
 
 # Each source, with its path below the folder that was named, if one was.
 Loaded = dict[Source, str | None]
@@ -31,8 +33,6 @@ def load_inputs(job: Job, read_stdin: ReadStdin) -> tuple[pipeline.Inputs, Loade
         again and [*manifests, *again],
     )
     if any(source.is_terraform for source in manifests):
-        from manifest2hcl.sources.module_files import ModuleFiles
-
         inputs = inputs._replace(files=ModuleFiles(list(manifests)))
     if job.state:
         inputs = inputs._replace(state=read_stdin() if job.state == "-" else load(job.state))
@@ -91,8 +91,6 @@ class _Loader:
         return {os.path.realpath(path): Found(path, name) for path, name in zip(paths, names, strict=True)}
 
     def _kustomized_files(self, kustomization: str) -> list[str]:
-        from manifest2hcl.sources.kustomizations import listed_files
-
         return listed_files(kustomization, self.findings)
 
     def _is_input(self, real: str, found: Found, patch_paths: Collection[str]) -> bool:

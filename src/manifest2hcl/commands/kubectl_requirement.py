@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 
 from manifest2hcl.commands.job import Job
+from manifest2hcl.convert.pipeline import Output
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.hcl.writer import Block, write_block
-from manifest2hcl.pipeline import Output
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.types.kubectl import SOURCE
 

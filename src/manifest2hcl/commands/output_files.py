@@ -6,11 +6,11 @@ import os
 import stat
 from collections.abc import Collection, Iterable, Sequence
 
-from manifest2hcl import pipeline
-from manifest2hcl.commands import kubectl_requirement, layout, surroundings
+from manifest2hcl.commands import kubectl_requirement, layout, repository
 from manifest2hcl.commands.convert_inputs import load_inputs
 from manifest2hcl.commands.job import Job
 from manifest2hcl.commands.ownership import OutputFolder, recorded
+from manifest2hcl.convert import pipeline
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Place, all_or_none
 from manifest2hcl.core.model import Manifest, Source
@@ -36,7 +36,7 @@ def plan_folder(
         for path, source in on_disk.files.items()
         if source.is_terraform and path not in replaced and not (is_override(path) and on_disk.is_generated(path))
     ]
-    folder = Folder(neighbours, lambda: surroundings.caller_of(on_disk.path))
+    folder = Folder(neighbours, lambda: repository.caller_of(on_disk.path))
 
     in_module = [writer for writer in writers if writer.job.settings.target is Target.RESOURCES]
     outputs = {}
@@ -54,7 +54,7 @@ def plan_folder(
         for change in writer.changes(output, folder, replaced):
             if changes.setdefault(change.path, change) is not change:
                 raise unsafe(change.path, "two conversions write this file", "Give each its own output.")
-    attributes, findings = surroundings.keep_line_ends(on_disk.path, list(changes.values()))
+    attributes, findings = repository.keep_line_ends(on_disk.path, list(changes.values()))
     removals = [Change(path, existing_bytes(path), None) for path in sorted(replaced - changes.keys())]
     input_files = {file for writer in writers for file in writer.input_files}
     for path, _, _ in removals:

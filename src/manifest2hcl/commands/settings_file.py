@@ -8,9 +8,11 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place
 from manifest2hcl.core.values import Path, dig
 from manifest2hcl.read.documents import read_documents
+from manifest2hcl.settings.conformity import problems
 from manifest2hcl.settings.model import Settings, settings_from
 from manifest2hcl.settings.options import FILE_NAME
 from manifest2hcl.settings.renders import Renders, renders_from
+from manifest2hcl.settings.schema import RENDERED_INPUT, SCHEMA
 from manifest2hcl.sources.find import is_url
 from manifest2hcl.sources.load import load
 
@@ -19,9 +21,6 @@ _ADVICE = "docs/settings.md and manifest2hcl.schema.json describe each key."
 
 class Config:
     def __init__(self, path: str) -> None:
-        from manifest2hcl.settings.schema import SCHEMA
-        from manifest2hcl.settings.validation import problems
-
         self.path = path
         self.folder = os.path.dirname(path)
         [reading] = read_documents([load(path)])
@@ -47,9 +46,6 @@ class Config:
 
     def renders(self, *key: str) -> Renders:
         """The charts and kustomizations of a conversion."""
-        from manifest2hcl.settings.schema import RENDERED_INPUT
-        from manifest2hcl.settings.validation import problems
-
         entries = [dig(self.values, *key)]
         for index, entry in enumerate(dig(self.values, *key, "inputs") or ()):
             if isinstance(entry, str):

@@ -23,7 +23,7 @@ class Rule(NamedTuple):
     # How much it matters to `convert`, to `lint` in YAML or JSON, and to `lint` in Terraform files.
     in_convert: Level
     in_yaml: Level
-    in_terraform: Level
+    in_manifest_resource: Level
     explanation: str
     remedy: str
     fixable: bool = False
@@ -115,7 +115,11 @@ class Finding(NamedTuple):
 
     @property
     def lint_level(self) -> Level:
-        level = self.rule.in_terraform if self.manifest and self.manifest.in_terraform else self.rule.in_yaml
+        level = (
+            self.rule.in_manifest_resource
+            if self.manifest and self.manifest.in_manifest_resource
+            else self.rule.in_yaml
+        )
         return min(level, Level.WARNING) if self.harmless else level
 
 

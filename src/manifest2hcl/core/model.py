@@ -2,6 +2,7 @@
 
 import re
 import sys
+from array import array
 from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -37,8 +38,6 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
-        from array import array
-
         starts = array("l", [0])
         starts.extend(found.end() for found in re.finditer(r"\n|\r(?!\n)" if "\r" in self.text else "\n", self.text))
         return starts
@@ -180,11 +179,12 @@ class Manifest:
         self.kind: str = body["kind"]
         self.group = sys.intern(group_of(self.api_version))
         self.group_kind = group_kind_of(self.api_version, self.kind)
+        self.is_secret = self.group_kind == "Secret"
         metadata = self.metadata
         self.uid = metadata.get("uid")
         self.is_export = bool(self.uid or metadata.get("resourceVersion") or metadata.get("managedFields"))
         self.has_own_namespace = bool(metadata.get("namespace"))
-        self.in_terraform = document.syntax == "hcl"
+        self.in_manifest_resource = document.syntax == "hcl"
         # By the written path of a list or mapping that an edit has rearranged: the step at which each member was
         # written.
         self._written_steps: dict[Path, dict[str | int, str | int]] | None = None

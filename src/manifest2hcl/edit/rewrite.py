@@ -10,18 +10,12 @@ from manifest2hcl.edit.differ import Differ
 from manifest2hcl.edit.splices import CannotEdit, Text
 from manifest2hcl.hcl.align import align
 from manifest2hcl.hcl.syntax import HclError
-from manifest2hcl.hcl.triggers import set_triggers
 from manifest2hcl.read.documents import fingerprint, read_any, read_fingerprints
 from manifest2hcl.read.parsed import Reading
 
 
-def rewrite(
-    reading: Reading, edited: Mapping[Document, bool], processes: int = 1, triggers: Mapping[str, Any] = {}
-) -> str:
-    """The text with the present values of the `edited` documents, respelled where they map to True.
-
-    `triggers` are the values whose change is to replace a Terraform resource, by its name.
-    """
+def rewrite(reading: Reading, edited: Mapping[Document, bool], processes: int = 1) -> str:
+    """The text with the present values of the `edited` documents, respelled where they map to True."""
     source = reading.source
     if source.name.endswith((".tf.json", ".tofu.json")):
         raise CannotEdit("Terraform's JSON syntax is written by programs, so mend what generates it")
@@ -32,9 +26,6 @@ def rewrite(
             Differ(text, respell=edited[document]).visit(document.root, document.value)
             document.forget_positions()
     result = text.result()
-    if triggers:
-        with suppress(HclError):
-            result = set_triggers(result, "kubernetes_manifest", triggers)
     if source.is_terraform and align(source.text) == source.text:
         with suppress(HclError):  # Reading it back tells of that.
             result = align(result)  # A file that `terraform fmt` left alone should stay that way.
@@ -64,6 +55,4 @@ def _reads_as(source: Source, values: list[Any], processes: int) -> bool:
     if not source.is_terraform:
         return read_fingerprints(source, processes) == list(map(fingerprint, values))
     [check] = read_any([source])
-    # A trigger is added to the text, and not to the values.
-    found = [document.value for document, _ in check.documents]
-    return not check.error and same(*([value | {"lifecycle": None} for value in side] for side in (found, values)))
+    return not check.error and same([document.value for document, _ in check.documents], values)

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from manifest2hcl.core import parallel
 from manifest2hcl.core.model import Manifest, header_first
 from manifest2hcl.emit import headers
+from manifest2hcl.emit.json import write_json
+from manifest2hcl.emit.yaml import write_yaml
 from manifest2hcl.hcl.writer import Block, write_block, write_value
 
 # A file's bytes, in pieces. They may be made only as they are asked for, and so can be gone through once.
@@ -61,12 +63,8 @@ class Emitter(NamedTuple):
 
     def _layout(self, form: str) -> _Layout:
         if form == "yaml":
-            from manifest2hcl.emit.yaml import write_yaml
-
             return _Layout(lambda body: write_yaml(body).encode(), lambda origin: headers.banner(*origin), "---\n")
         if form == "json":
-            from manifest2hcl.emit.json import write_json
-
             return _Layout(lambda body: b"  " + write_json(body, "  ").encode(), headers.json_opening, ",\n", "\n]}\n")
         # Bare maps get no header, since they are pasted into expressions.
         return _Layout(lambda body: write_value(body).encode(), lambda _: "", "\n\n", "\n")

@@ -9,7 +9,7 @@ from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Node, Source
 from manifest2hcl.core.values import Path
-from manifest2hcl.existing.written import Stretch, Written
+from manifest2hcl.existing.traced import Stretch, Traced
 from manifest2hcl.hcl.directives import blank, code_spans, one_rendering
 from manifest2hcl.hcl.syntax import HclError
 from manifest2hcl.read import scalars
@@ -27,7 +27,7 @@ class Undecodable(Exception):
         self.finding = finding
 
 
-def decode_all(text: Written, *, as_yamldecode: bool = False) -> list[Written]:
+def decode_all(text: Traced, *, as_yamldecode: bool = False) -> list[Traced]:
     """The documents that are not empty, as kubectl reads them or as `yamldecode` does."""
     if text.encodes:
         return [text.encodes]
@@ -46,7 +46,7 @@ def decode_all(text: Written, *, as_yamldecode: bool = False) -> list[Written]:
         if document.value is None:
             continue
         value = _unmarked(document.value, parts) if len(parts) > 1 else document.value
-        written = Written(value, document if is_file else _stand_in(text, index), ())
+        written = Traced(value, document if is_file else _stand_in(text, index), ())
         if as_yamldecode and any(remark.rule is rules.AMBIGUOUS_SCALAR for remark in remarks):
             for path, misread in _misread(document.root, ()):
                 written = _with(written, path, misread)
@@ -54,7 +54,7 @@ def decode_all(text: Written, *, as_yamldecode: bool = False) -> list[Written]:
     return decoded
 
 
-def decode_one(text: Written, *, as_yamldecode: bool = False) -> Written:
+def decode_one(text: Traced, *, as_yamldecode: bool = False) -> Traced:
     documents = decode_all(text, as_yamldecode=as_yamldecode)
     if len(documents) > 1 and as_yamldecode and text.stretch and not text.stretch.is_template:
         second = documents[1].document
@@ -77,7 +77,7 @@ def _unmarked(value: Any, parts: tuple[str, ...]) -> Any:
     return joined(*(Expression.of(parts[int(piece)]) if index % 2 else piece for index, piece in enumerate(pieces)))
 
 
-def _stand_in(text: Written, index: int) -> Document:
+def _stand_in(text: Traced, index: int) -> Document:
     """A document that has the positions of the text as it was written, before anything was put into it."""
     whole = _outline_of(text.stretch, index) if text.stretch else lambda: None
     source = text.stretch.source if text.stretch else text.document.source
@@ -127,7 +127,7 @@ def _misread(node: Node, path: Path) -> Iterator[tuple[Path, Any]]:
             yield path, text if type(node.value) is not str else Expression.of(f"yamldecode({text})")
 
 
-def _with(written: Written, path: Path, value: Any) -> Written:
+def _with(written: Traced, path: Path, value: Any) -> Traced:
     if not path:
         return written._replace(value=value, is_misread=True)
     if isinstance(written.value, dict) and path[0] not in written.value:

@@ -12,7 +12,7 @@ from manifest2hcl.core.model import Files
 from manifest2hcl.existing.decoding import Undecodable, decode_all
 from manifest2hcl.existing.functions import FUNCTIONS, as_text
 from manifest2hcl.existing.operators import Combination, member_of
-from manifest2hcl.existing.written import Guessing, Scope, Stretch, Written
+from manifest2hcl.existing.traced import Guessing, Scope, Stretch, Traced
 from manifest2hcl.hcl import exact_text, literals
 from manifest2hcl.hcl.calls import base64_of
 from manifest2hcl.hcl.directives import one_rendering
@@ -35,7 +35,7 @@ class Follower:
     def __init__(
         self,
         folder: str,
-        named: Callable[[str], Written | None],
+        named: Callable[[str], Traced | None],
         files: Files | None,
         *,
         guessing: Guessing,
@@ -49,9 +49,9 @@ class Follower:
         self.is_root = is_root
         self.findings: list[Finding] = []
         self._budget = limits.MAX_FOLLOWED_COST
-        self._followed: dict[str, Written | None] = {}
+        self._followed: dict[str, Traced | None] = {}
 
-    def follow(self, written: Written, scope: Scope) -> Written:
+    def follow(self, written: Traced, scope: Scope) -> Traced:
         value = written.value
         if type(value) is Expression:
             result = self._code(value.code, written, scope) if value.code else self._template(value, written, scope)
@@ -67,7 +67,7 @@ class Follower:
             {self._key(key, written, scope): self.follow(written.member(key), scope) for key in value}
         )
 
-    def text(self, written: Written, scope: Scope) -> Written:
+    def text(self, written: Traced, scope: Scope) -> Traced:
         """Like `follow`, and the result knows the heredoc that it comes from, if it does."""
         result = self.follow(written, scope)
         if result.stretch or result.encodes or not isinstance(result.value, str):
@@ -86,10 +86,10 @@ class Follower:
         if self._budget < 0:
             raise TooMuch
 
-    def _key(self, key: str, holder: Written, scope: Scope) -> str:
+    def _key(self, key: str, holder: Traced, scope: Scope) -> str:
         return as_text(self.follow(holder.here(key), scope).value) or key
 
-    def _template(self, template: Expression, written: Written, scope: Scope) -> Written:
+    def _template(self, template: Expression, written: Traced, scope: Scope) -> Traced:
         pieces = list(template.parts)
         for index, code in enumerate(template.codes):
             unknown = Expression.of(code)
@@ -97,13 +97,13 @@ class Follower:
             pieces[2 * index + 1] = unknown if text is None else text
         return written.here(joined(*pieces))
 
-    def _rendered(self, template: str, written: Written, scope: Scope) -> Written:
+    def _rendered(self, template: str, written: Traced, scope: Scope) -> Traced:
         plain = one_rendering(template) if self.guessing and "%{" in template else template
         return self.follow(written.here(read_template(plain)), scope)
 
-    def _code(self, code: Code, written: Written, scope: Scope) -> Written:
-        def argument(index: int, inner: Scope = scope) -> Written:
-            unfollowed = Written(code.arguments[index], written.document, (*written.path, index))
+    def _code(self, code: Code, written: Traced, scope: Scope) -> Traced:
+        def argument(index: int, inner: Scope = scope) -> Traced:
+            unfollowed = Traced(code.arguments[index], written.document, (*written.path, index))
             return (self.text if "decode" in (code.function or "") else self.follow)(unfollowed, inner)
 
         try:
@@ -123,14 +123,14 @@ class Follower:
             pass
         return written
 
-    def _attempt(self, first: Callable[[], Written], whole: Written) -> Written:
+    def _attempt(self, first: Callable[[], Traced], whole: Traced) -> Traced:
         """`try` swallows the errors of its first argument."""
         count = len(self.findings)
         result = first()
         del self.findings[count:]
         return result if result.is_known else whole
 
-    def _reference(self, steps: list[str], written: Written, scope: Scope) -> Written | None:
+    def _reference(self, steps: list[str], written: Traced, scope: Scope) -> Traced | None:
         if steps[0] in scope:
             found, rest = scope.get(steps[0]), steps[1:]
         elif steps[0] == "path":
@@ -143,7 +143,7 @@ class Follower:
             found = found and member_of(found, step)
         return found
 
-    def _declared(self, name: str) -> Written | None:
+    def _declared(self, name: str) -> Traced | None:
         if name not in self._followed:
             self._followed[name] = None  # A cycle is unknown.
             declared = self.named(name)
@@ -153,10 +153,10 @@ class Follower:
                 self._followed[name] = self._attributes(name.rpartition(".")[0], declared)
         return self._followed[name]
 
-    def _attributes(self, block_type: str, block: Written) -> Written | None:
+    def _attributes(self, block_type: str, block: Traced) -> Traced | None:
         """Of the blocks that only pass files and text on, as people use them to feed kubectl_manifest."""
 
-        def argument(name: str) -> Written:
+        def argument(name: str) -> Traced:
             return self.text(block.member(name), {})
 
         match block_type:
@@ -174,13 +174,13 @@ class Follower:
                 return self._documents(block_type, block, texts)
         return None
 
-    def _documents(self, block_type: str, block: Written, texts: list[Written]) -> Written:
+    def _documents(self, block_type: str, block: Traced, texts: list[Traced]) -> Traced:
         unknown = block.here(Expression.of(block_type))
         documents = [unknown._replace(encodes=item) for text in texts for item in decode_all(text)]
         manifests = {str(index): document for index, document in enumerate(documents)}
         return block.holding({"documents": block.holding(documents), "manifests": block.holding(manifests)})
 
-    def _glob(self, pattern: Written) -> list[str]:
+    def _glob(self, pattern: Traced) -> list[str]:
         if not self.files or not (path := self._path(pattern)):
             raise TypeError
         folder = os.path.dirname(path.partition("*")[0])
@@ -188,8 +188,8 @@ class Follower:
             raise LookupError  # The pattern may be meant for another root module.
         return [os.path.join(folder, name) for name in names]
 
-    def _call(self, name: str, call: Written, arguments: list[Written]) -> Written | None:
-        on_files: Mapping[str, Callable[..., Written | None]] = {
+    def _call(self, name: str, call: Traced, arguments: list[Traced]) -> Traced | None:
+        on_files: Mapping[str, Callable[..., Traced | None]] = {
             "abspath": lambda call, path: call.here(found) if (found := self._path(path)) else None,
             "file": self._file,
             "filebase64": self._filebase64,
@@ -199,12 +199,12 @@ class Follower:
         function = FUNCTIONS.get(name) or on_files.get(name)
         return function(call, *arguments) if function else None
 
-    def _path(self, path: Written) -> str | None:
+    def _path(self, path: Traced) -> str | None:
         if type(path.value) is not str or path.value.startswith("~"):
             return None
         return os.path.normpath(os.path.join(self.folder, path.value))
 
-    def _file(self, call: Written, path: Written) -> Written | None:
+    def _file(self, call: Traced, path: Traced) -> Traced | None:
         if not self.files or not (found := self._path(path)):
             return None
         if source := self.files.read(found):
@@ -217,17 +217,17 @@ class Follower:
             self.findings.append(Finding(rules.MISSING_FILE, message, at=Place(call.document.source, node.start)))
         return None
 
-    def _filebase64(self, call: Written, path: Written) -> Written | None:
+    def _filebase64(self, call: Traced, path: Traced) -> Traced | None:
         text = self._file(call, path)
         return text and call.here(base64_of(text.value))
 
-    def _fileset(self, call: Written, folder: Written, pattern: Written) -> Written | None:
+    def _fileset(self, call: Traced, folder: Traced, pattern: Traced) -> Traced | None:
         if not self.files or not (found := self._path(folder)) or type(pattern.value) is not str:
             return None
         names = self.files.matching(found, pattern.value)
         return call.here(names) if names or os.path.isabs(folder.value) or self.is_root() else None
 
-    def _templatefile(self, call: Written, path: Written, values: Written) -> Written | None:
+    def _templatefile(self, call: Traced, path: Traced, values: Traced) -> Traced | None:
         if not (file := self._file(call, path)) or not file.stretch:
             return None
         scope = dict(values.items()) if isinstance(values.value, dict) else {}

@@ -6,11 +6,11 @@ from typing import Any
 
 from manifest2hcl.core.expressions import Expression, expressions_in, joined
 from manifest2hcl.existing.decoding import decode_all, decode_one
-from manifest2hcl.existing.written import Stretch, Written
+from manifest2hcl.existing.traced import Stretch, Traced
 from manifest2hcl.hcl.calls import base64_of
 
 # The place of the call, and then its arguments. A wrong type or count raises an error, which means "cannot tell" too.
-Function = Callable[..., Written | None]
+Function = Callable[..., Traced | None]
 
 
 def as_text(value: Any) -> str | None:
@@ -20,15 +20,15 @@ def as_text(value: Any) -> str | None:
     return json.dumps(value) if isinstance(value, bool | int | float) else None
 
 
-def _length(call: Written, value: Written) -> Written | None:
+def _length(call: Traced, value: Traced) -> Traced | None:
     return call.here(len(value.value)) if value.is_known else None
 
 
-def _same(_: Written, argument: Written) -> Written:
+def _same(_: Traced, argument: Traced) -> Traced:
     return argument
 
 
-def _toset(call: Written, elements: Written) -> Written | None:
+def _toset(call: Traced, elements: Traced) -> Traced | None:
     """A text that is only partly known may turn out to equal another, and then the two are one object anyway."""
     if not all(type(element) is str or _is_template(element) for element in _list(elements)):
         return None
@@ -40,25 +40,25 @@ def _is_template(value: Any) -> bool:
     return type(value) is Expression and not value.code
 
 
-def _compact(call: Written, elements: Written) -> Written | None:
+def _compact(call: Traced, elements: Traced) -> Traced | None:
     if not all(element is None or type(element) is str or _is_template(element) for element in _list(elements)):
         return None
     return call.holding([item for _, item in elements.items() if item.value])
 
 
-def _merge(call: Written, *mappings: Written) -> Written | None:
+def _merge(call: Traced, *mappings: Traced) -> Traced | None:
     present = [mapping for mapping in mappings if mapping.value is not None]
     if not all(isinstance(mapping.value, dict) for mapping in present):
         return None
     return call.holding({key: mapping.member(key) for mapping in present for key in mapping.value})
 
 
-def _concat(call: Written, *lists: Written) -> Written:
+def _concat(call: Traced, *lists: Traced) -> Traced:
     return call.holding([elements.member(index) for elements in lists for index in range(len(_list(elements)))])
 
 
-def _flatten(call: Written, elements: Written) -> Written | None:
-    flat: list[Written] = []
+def _flatten(call: Traced, elements: Traced) -> Traced | None:
+    flat: list[Traced] = []
     for index in range(len(_list(elements))):
         element = elements.member(index)
         inner = _flatten(call, element) if isinstance(element.value, list) else call.holding([element])
@@ -68,7 +68,7 @@ def _flatten(call: Written, elements: Written) -> Written | None:
     return call.holding(flat)
 
 
-def _split(call: Written, separator: Written, text: Written) -> Written | None:
+def _split(call: Traced, separator: Traced, text: Traced) -> Traced | None:
     if not _text(separator) or (type(text.value) is Expression and text.value.code):
         return None
     pieces = [[""]]
@@ -87,14 +87,14 @@ def _split(call: Written, separator: Written, text: Written) -> Written | None:
     return call.holding(texts)
 
 
-def _trimspace(_: Written, text: Written) -> Written:
+def _trimspace(_: Traced, text: Traced) -> Traced:
     if type(text.value) is not Expression:
         return text._replace(value=_text(text).strip())
     first, *middle, last = text.value.parts
     return text._replace(value=Expression(first.lstrip(), *middle, last.rstrip()))
 
 
-def _replace(_: Written, text: Written, old: Written, new: Written) -> Written | None:
+def _replace(_: Traced, text: Traced, old: Traced, new: Traced) -> Traced | None:
     is_pattern = len(_text(old)) > 1 and old.value[0] == old.value[-1] == "/"
     if is_pattern or not old.value or not isinstance(new.value, str) or text.encodes:
         return None
@@ -105,17 +105,17 @@ def _replace(_: Written, text: Written, old: Written, new: Written) -> Written |
     return text._replace(value=joined(*pieces))
 
 
-def _lookup(_: Written, mapping: Written, key: Written, *default: Written) -> Written | None:
+def _lookup(_: Traced, mapping: Traced, key: Traced, *default: Traced) -> Traced | None:
     if not isinstance(mapping.value, dict):
         return None
     return mapping.member(key.value) if _text(key) in mapping.value else default[0]
 
 
-def _element(_: Written, elements: Written, index: Written) -> Written:
+def _element(_: Traced, elements: Traced, index: Traced) -> Traced:
     return elements.member(index.value % len(_list(elements)))
 
 
-def _jsonencode(call: Written, argument: Written) -> Written:
+def _jsonencode(call: Traced, argument: Traced) -> Traced:
     if any(expressions_in(argument.value)):
         return call._replace(encodes=argument)
     text = json.dumps(argument.value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
@@ -124,26 +124,26 @@ def _jsonencode(call: Written, argument: Written) -> Written:
 
 
 def _of_values(compute: Callable[..., Any]) -> Function:
-    def function(call: Written, *arguments: Written) -> Written | None:
+    def function(call: Traced, *arguments: Traced) -> Traced | None:
         values = [argument.value for argument in arguments]
         return None if any(expressions_in(values)) else call.here(compute(*values))
 
     return function
 
 
-def _text(written: Written) -> str:
+def _text(written: Traced) -> str:
     if type(written.value) is not str:
         raise TypeError
     return written.value
 
 
-def _list(written: Written) -> list[Any]:
+def _list(written: Traced) -> list[Any]:
     if not isinstance(written.value, list):
         raise TypeError
     return written.value
 
 
-def _collection(written: Written) -> list[tuple[Any, Written]]:
+def _collection(written: Traced) -> list[tuple[Any, Traced]]:
     if not isinstance(written.value, dict | list):
         raise TypeError
     return written.items()

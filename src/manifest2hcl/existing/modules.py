@@ -12,7 +12,7 @@ from manifest2hcl.core.model import Document, Files, Manifest, Source, has_liter
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.existing.decoding import Undecodable, decode_one
 from manifest2hcl.existing.follower import Follower, TooMuch
-from manifest2hcl.existing.written import FollowedDocument, Guessing, Scope, Written
+from manifest2hcl.existing.traced import FollowedDocument, Guessing, Scope, Traced
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.read.terraform import read_terraform_blocks
 from manifest2hcl.terraform.types import MANIFEST, type_named
@@ -65,10 +65,10 @@ class Module:
         return any(block.type == "provider" or "backend" in block.values() for block, _ in self._blocks)
 
     @cached_property
-    def _declarations(self) -> dict[str, Written]:
-        found: dict[str, Written] = {}
+    def _declarations(self) -> dict[str, Traced]:
+        found: dict[str, Traced] = {}
         for block, document in self._blocks:
-            whole = Written(document.value, document, ())
+            whole = Traced(document.value, document, ())
             if block.type == "locals":
                 found |= {f"local.{name}": whole.member(name) for name in block.attributes}
             elif block.type == "data":
@@ -77,11 +77,11 @@ class Module:
                 found[".".join(block.labels)] = whole
         return found
 
-    def _declared(self, name: str) -> Written | None:
+    def _declared(self, name: str) -> Traced | None:
         return self._declarations.get(name) if name.startswith(("local.", "local_", "data.")) else None
 
     def _add(self, block: ReadBlock, document: Document, resource_type: ResourceType) -> None:
-        whole = Written(document.value, document, ())
+        whole = Traced(document.value, document, ())
         for follower in self._followers:
             try:
                 found = [
@@ -99,7 +99,7 @@ class Module:
             self.unfollowed.append(Unfollowed(".".join(block.labels), place))
 
     def _object(
-        self, follower: Follower, block: ReadBlock, whole: Written, resource_type: ResourceType, scope: Scope
+        self, follower: Follower, block: ReadBlock, whole: Traced, resource_type: ResourceType, scope: Scope
     ) -> Manifest | None:
         attribute = resource_type.object_attribute
         if attribute is None:
@@ -128,14 +128,14 @@ class Module:
         document = FollowedDocument(whole.document, whole.value | {"manifest": body}, written, respell)
         document.is_guessed = follower.guessing is Guessing.BRANCHES or _has_directives(written)
         manifest = Manifest(body, document, ("manifest",))
-        manifest.in_terraform = resource_type is MANIFEST
+        manifest.in_manifest_resource = resource_type is MANIFEST
         for path in written.misread_paths():
             message = f"yamldecode reads {show_path(path)} differently from kubectl"
             self.findings.append(Finding(rules.AMBIGUOUS_SCALAR, message, manifest, path))
         return manifest
 
 
-def _scopes(follower: Follower, block: Written) -> Iterator[Scope | None]:
+def _scopes(follower: Follower, block: Traced) -> Iterator[Scope | None]:
     """One for each instance. None where there is no telling which there are."""
     key = next((key for key in ("for_each", "count") if key in block.value), None)
     instances = follower.follow(block.member(key), {}) if key else block
@@ -150,7 +150,7 @@ def _scopes(follower: Follower, block: Written) -> Iterator[Scope | None]:
         yield {} if follower.guessing else None
 
 
-def _content(follower: Follower, attribute: Written, scope: Scope, *, is_text: bool) -> Written:
+def _content(follower: Follower, attribute: Traced, scope: Scope, *, is_text: bool) -> Traced:
     if not is_text:
         return follower.follow(attribute, scope)
     try:
@@ -168,12 +168,12 @@ def _copy(follower: Follower, value: Any) -> Any:
     return [_copy(follower, element) for element in value] if isinstance(value, list) else value
 
 
-def _has_directives(written: Written) -> bool:
+def _has_directives(written: Traced) -> bool:
     source, span = written.document.source, written.document.span
     return source.text.find("%{", span.start, span.stop) >= 0 or any(map(_has_directives, written.members.values()))
 
 
-def _each(instances: Written, step: str | int, member: Written) -> Written:
+def _each(instances: Traced, step: str | int, member: Traced) -> Traced:
     return instances.holding({"key": member if isinstance(step, int) else instances.here(step), "value": member})
 
 

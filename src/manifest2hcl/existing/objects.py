@@ -9,8 +9,8 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Document, Files, Source
 from manifest2hcl.existing.modules import Held, Module, Unfollowed
 from manifest2hcl.existing.plain import make_plain
-from manifest2hcl.existing.shown import Shown
-from manifest2hcl.existing.written import FollowedDocument
+from manifest2hcl.existing.show_json import ShowJson
+from manifest2hcl.existing.traced import FollowedDocument
 from manifest2hcl.kube.catalog import Catalog
 
 
@@ -23,7 +23,7 @@ class TerraformObjects:
         for source in sources:
             by_folder.setdefault(os.path.dirname(source.name), []).append(source)
         modules = [Module(group, files, guesses=guesses) for group in by_folder.values()]
-        plans = [Shown(document) for document in shown]
+        plans = [ShowJson(document) for document in shown]
         self.held: list[Held] = [held for module in modules for held in module.held]
         self.held += [instance.held for plan in plans for instance in plan.instances]
         self.unfollowed: list[Unfollowed] = [item for module in modules for item in module.unfollowed]
@@ -50,7 +50,7 @@ class TerraformObjects:
             if isinstance(document := manifest.document, FollowedDocument):
                 origin = document.written.document
                 is_whole = origin.syntax != "hcl" and not document.written.path and not origin.source.is_terraform
-                is_plain = manifest.in_terraform and "computed_fields" not in document.value
+                is_plain = manifest.in_manifest_resource and "computed_fields" not in document.value
                 found[origin.source] = found.get(origin.source, True) and is_whole and is_plain
         return {source for source, is_given_whole in found.items() if is_given_whole}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.existing.functions import as_text
-from manifest2hcl.existing.written import Guessing, Scope, Written
+from manifest2hcl.existing.traced import Guessing, Scope, Traced
 from manifest2hcl.hcl import grammar
 
 _BINARY: dict[str, Callable[[Any, Any], Any]] = {
@@ -20,14 +20,14 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def member_of(holder: Written, step: Any) -> Written | None:
+def member_of(holder: Traced, step: Any) -> Traced | None:
     if isinstance(holder.value, list) and type(step) is int and 0 <= step < len(holder.value):
         return holder.member(step)
     key = as_text(step)
     return holder.member(key) if key and isinstance(holder.value, dict) and key in holder.value else None
 
 
-def _may_lead_to_objects(branch: Written) -> bool:
+def _may_lead_to_objects(branch: Traced) -> bool:
     """A single field of an object is not guessed: it might not go with the guess for another."""
     if branch.stretch or branch.encodes:
         return True
@@ -39,16 +39,16 @@ def _may_lead_to_objects(branch: Written) -> bool:
 class Combination:
     """`argument` follows one of the skeleton's arguments."""
 
-    def __init__(self, whole: Written, argument: Callable[[int, Scope], Written], guessing: Guessing) -> None:
+    def __init__(self, whole: Traced, argument: Callable[[int, Scope], Traced], guessing: Guessing) -> None:
         self.whole = whole
         self.argument = argument
         self.guessing = guessing
 
-    def result(self, skeleton: str, scope: Scope) -> Written:
+    def result(self, skeleton: str, scope: Scope) -> Traced:
         tree = grammar.tree_of(skeleton)
         return self._value(tree, scope) if tree else self.whole
 
-    def _value(self, tree: Any, scope: Scope) -> Written:
+    def _value(self, tree: Any, scope: Scope) -> Traced:
         parts = grammar.subtrees(tree)
         match tree.data:
             case "identifier":
@@ -68,7 +68,7 @@ class Combination:
                 return self._loop(parts, scope, is_mapping=tree.data == "for_object_expr")
         return self.whole
 
-    def _conditional(self, condition: Any, branches: list[Any], scope: Scope) -> Written:
+    def _conditional(self, condition: Any, branches: list[Any], scope: Scope) -> Traced:
         holds = self._value(condition, scope).value
         if type(holds) is bool:
             return self._value(branches[0 if holds else 1], scope)
@@ -88,20 +88,20 @@ class Combination:
             return int("".join(tree.children[1:]))
         return str(next(tree.children[-1].scan_values(lambda _: True)))
 
-    def _binary(self, left: Any, rest: Any, scope: Scope) -> Written:
+    def _binary(self, left: Any, rest: Any, scope: Scope) -> Traced:
         sign, right = grammar.subtrees(rest)
         operands = [self._value(side, scope).value for side in (left, right)]
         compute = _BINARY.get(str(sign.children[0]).strip())
         return self.whole.here(compute(*operands)) if compute and not any(expressions_in(operands)) else self.whole
 
-    def _loop(self, parts: list[Any], scope: Scope, *, is_mapping: bool) -> Written:
+    def _loop(self, parts: list[Any], scope: Scope, *, is_mapping: bool) -> Traced:
         intro, *rest = parts
         condition = grammar.subtrees(rest.pop())[0] if rest[-1].data == "for_cond" else None
         *names, subject = grammar.subtrees(intro)
         collection = self._value(subject, scope)
         if not isinstance(collection.value, dict | list):
             return self.whole
-        results: dict[Any, Written] = {}
+        results: dict[Any, Traced] = {}
         for step, element in collection.items():
             bound = [collection.here(step), element][-len(names) :]
             inner = {**scope, **{str(name.children[0]): item for name, item in zip(names, bound, strict=True)}}

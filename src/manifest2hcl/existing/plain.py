@@ -19,10 +19,10 @@ from manifest2hcl.terraform.types import MANIFEST
 def make_plain(held: Held, catalog: Catalog) -> list[Finding]:
     """Gives an error for each value that cannot be known."""
     manifest = held.manifest
-    manifest.in_terraform = False
-    suspects = list(_nulls_and_unknowns(manifest.body, ()))
-    nulls = [(path, REMOVE) for path, value in suspects if value is None and held.type is MANIFEST]
-    findings = [_unknown(manifest, path, value) for path, value in suspects if value is not None]
+    manifest.in_manifest_resource = False
+    entries = list(_nulls_and_unknowns(manifest.body, ()))
+    nulls = [(path, REMOVE) for path, value in entries if value is None and held.type is MANIFEST]
+    findings = [_unknown(manifest, path, value) for path, value in entries if value is not None]
     apply_edits(manifest, nulls)
     # Elsewhere, a value that equals its default may well be one that a policy scanner looks for.
     if held.type.object_attribute and headers.is_generated(manifest.document.source.text):

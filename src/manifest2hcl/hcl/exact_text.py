@@ -4,6 +4,7 @@ Each character at risk is written as a marker and its code point. After `jsonenc
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -15,8 +16,6 @@ _ESCAPE = "\\U"
 
 def encoded(value: Any) -> Call | None:
     """An expression for the value as YAML text. None if `yamlencode` would be exact too."""
-    import unicodedata
-
     marker = "@U+"
     while marker in str(value):
         marker += "+"

@@ -1,6 +1,7 @@
 """Write text as a quoted string or a heredoc that evaluates to exactly that text."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from manifest2hcl.core.expressions import Expression
@@ -87,8 +88,6 @@ def _code_point(char: str) -> str:
 
 def _stands_alone(char: str) -> bool:
     """True if the character never joins the one before it into a grapheme cluster."""
-    import unicodedata
-
     if char > "\uffff":
         is_emoji = "\U0001f300" <= char <= "\U0001faff" and not "\U0001f3fb" <= char <= "\U0001f3ff"
         return is_emoji or "\U0001d400" <= char <= "\U0001d7ff"

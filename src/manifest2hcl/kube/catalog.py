@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from manifest2hcl.core.model import Manifest, group_of
 from manifest2hcl.core.values import dig
 from manifest2hcl.kube import table
+from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.kube.shapes import ANY, Shape, from_schema
 
-CRD = "CustomResourceDefinition.apiextensions.k8s.io"
 # These kinds lived in the `extensions` group before they got their own.
 _LEFT_EXTENSIONS = {
     "DaemonSet": "apps",

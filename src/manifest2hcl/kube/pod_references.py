@@ -5,7 +5,7 @@ from typing import Any
 
 from manifest2hcl.core.model import group_kind_of
 from manifest2hcl.core.values import dig, mappings_in
-from manifest2hcl.kube.workloads import pod_spec_path
+from manifest2hcl.kube.kinds import pod_spec_path
 
 # The key under which a struct names another object, and that object's kind.
 _REFERENCES = {

@@ -1,4 +1,4 @@
-"""Say what is wrong with a suspect value, without quoting it: it may be a secret."""
+"""Say what is wrong with a unusual value, without quoting it: it may be a secret."""
 
 import re
 import warnings

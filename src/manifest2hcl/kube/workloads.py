@@ -1,28 +1,8 @@
 """Where the built-in workloads keep their templates."""
 
-from functools import lru_cache
-
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
-
-_TEMPLATE = ("spec", "template")
-POD_TEMPLATES: dict[str, Path] = {
-    "CronJob.batch": ("spec", "jobTemplate", *_TEMPLATE),
-    "DaemonSet.apps": _TEMPLATE,
-    "Deployment.apps": _TEMPLATE,
-    "Job.batch": _TEMPLATE,
-    "PodTemplate": ("template",),
-    "ReplicaSet.apps": _TEMPLATE,
-    "ReplicationController": _TEMPLATE,
-    "StatefulSet.apps": _TEMPLATE,
-}
-
-
-@lru_cache(maxsize=1024)
-def pod_spec_path(group_kind: str) -> Path:
-    """Empty for a kind without pods."""
-    template = () if group_kind == "Pod" else POD_TEMPLATES.get(group_kind)
-    return () if template is None else (*template, "spec")
+from manifest2hcl.kube.kinds import CONTAINER_LISTS, pod_spec_path
 
 
 def templates(manifest: Manifest) -> list[Path]:
@@ -37,4 +17,4 @@ def templates(manifest: Manifest) -> list[Path]:
 
 
 def containers(pod: Manifest) -> list[Path]:
-    return [path for field in ("initContainers", "containers") for path, _ in pod.elements("spec", field)]
+    return [path for field in CONTAINER_LISTS for path, _ in pod.elements("spec", field)]

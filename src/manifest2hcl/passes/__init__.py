@@ -1,6 +1,7 @@
 """A pass looks at the whole bundle and states each change as a finding with an edit."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.findings import Finding
@@ -13,10 +14,14 @@ from manifest2hcl.passes.normalise.namespaces import drop_stray_namespaces, fill
 from manifest2hcl.passes.normalise.server_fields import strip_server_fields
 from manifest2hcl.passes.normalise.string_data import fold_string_data, note_exported_secrets
 from manifest2hcl.passes.requested import owners
+from manifest2hcl.passes.requested.assignments import assign, mend_assigned_values
+from manifest2hcl.passes.requested.images import replace_images
 from manifest2hcl.passes.requested.labels import merge_labels, merge_patches, merge_patches_or_patch_outside
-from manifest2hcl.passes.requested.overrides import overriding_passes
+from manifest2hcl.passes.requested.live_variables import make_variables_live, warn_of_literal_terraform
+from manifest2hcl.passes.requested.old_namespaces import find_old_namespaces
+from manifest2hcl.passes.requested.relocation import force_namespace
+from manifest2hcl.passes.requested.rolling import add_checksums
 from manifest2hcl.passes.requested.selection import select_objects, strip_paths
-from manifest2hcl.passes.requested.variables import make_variables_live, warn_of_literal_terraform
 from manifest2hcl.passes.validate.identity import check_fixed_names, check_identities
 from manifest2hcl.passes.validate.lifecycle import check_lifecycles
 from manifest2hcl.settings.model import Settings, Target
@@ -63,6 +68,30 @@ _CHECKS: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
 )
 
 
-def passes_for(settings: Settings) -> list[Pass]:
-    first, last = ([one for one, targets in table if settings.target in targets] for table in (_PASSES, _CHECKS))
-    return [*first, *overriding_passes(settings), *last]
+def run_passes(bundle: Bundle, weigh: Callable[[Finding], Finding | None], *, is_quick: bool = False) -> list[Finding]:
+    """Apply the findings as `weigh` gives them back, and return them."""
+    target = bundle.settings.target
+    first, last = ([one for one, targets in table if target in targets] for table in (_PASSES, _CHECKS))
+    if not is_quick:
+        from manifest2hcl.passes.validate.consistency import check_consistency
+
+        last.append(check_consistency)
+    accepted = []
+    for one_pass in [*first, *_overriding_passes(bundle.settings), *last]:
+        accepted += bundle.apply(list(filter(None, map(weigh, one_pass(bundle)))))
+    return accepted
+
+
+def _overriding_passes(settings: Settings) -> Iterator[Pass]:
+    if settings.force_namespace:
+        yield force_namespace
+    if settings.images:
+        yield replace_images
+    if settings.assignments:
+        # One pass each, so that a path can lead into the value of an earlier one.
+        yield from (partial(assign, assignment) for assignment in settings.assignments)
+        yield mend_assigned_values
+    if settings.roll_on_change:
+        yield add_checksums
+    if settings.force_namespace:
+        yield find_old_namespaces

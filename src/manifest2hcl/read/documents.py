@@ -1,5 +1,6 @@
 """Parse sources into documents, sharing large inputs between processes."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,7 +8,10 @@ from typing import Any
 from manifest2hcl.core import limits, parallel, rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Node, Source
+from manifest2hcl.read.json_values import outline_json, read_json
 from manifest2hcl.read.parsed import Parsed, Reading, Remark, Unreadable, remark_finding
+from manifest2hcl.read.terraform import read_terraform
+from manifest2hcl.read.yaml_outline import outline_yaml
 from manifest2hcl.read.yaml_values import read_yaml
 
 _STARTS_AS_JSON = re.compile(r"\s*[{\[]")
@@ -40,8 +44,6 @@ def read_any(sources: Sequence[Source], processes: int = 1) -> list[Reading]:
     readings = read_documents([source for source in sources if not source.is_terraform], processes)
     for source in sources:
         if source.is_terraform:
-            from manifest2hcl.read.terraform import read_terraform
-
             readings.append(read_terraform(source))
     return readings
 
@@ -49,7 +51,6 @@ def read_any(sources: Sequence[Source], processes: int = 1) -> list[Reading]:
 def fingerprint(value: Any) -> bytes:
     """Equal for values that are the same, whatever the order of their keys."""
     import hashlib
-    import json
 
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).digest()
 
@@ -88,8 +89,6 @@ def _pieces(text: str) -> list[range]:
 def _parse(source: Source, span: range, pieces: int) -> _Outcome:
     text, json_error = source.text[span.start : span.stop], None
     if _STARTS_AS_JSON.match(text):
-        from manifest2hcl.read.json_values import read_json
-
         try:
             return "json", read_json(text), None
         except Unreadable as error:
@@ -115,11 +114,7 @@ def _assemble(source: Source, pieces: list[tuple[int, _Outcome]]) -> Reading:
 
 def _outline(document: Document) -> Node:
     if document.syntax == "json":
-        from manifest2hcl.read.json_values import outline_json
-
         return outline_json(document.source.text, document.span)
-    from manifest2hcl.read.yaml_outline import outline_yaml
-
     return outline_yaml(document.source.text, document.span)
 
 

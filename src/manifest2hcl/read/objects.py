@@ -1,15 +1,16 @@
 """Find the Kubernetes objects in documents, and account for everything that is not one."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding, Place, Rule
-from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, group_of, has_literal_kind
+from manifest2hcl.core.findings import Finding, Level, Place, Rule, raise_on_errors
+from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Source, group_of, has_literal_kind
 from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube import table
 from manifest2hcl.read import kustomize
+from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.parsed import Reading
 
 # Files for other programs that borrow the Kubernetes header.
@@ -38,7 +39,7 @@ class Objects:
         self.manifests: list[Manifest] = []
         self.findings: list[Finding] = []
         # What `terraform show -json` prints, whose objects it takes the resource types to read.
-        self.shown: list[Document] = []
+        self.plans: list[Document] = []
         passed_over = [reading.source.name for reading in readings if not self._add(reading)]
         if passed_over:
             message = f"passed over, as no cluster object is there: {', '.join(passed_over)}"
@@ -57,8 +58,8 @@ class Objects:
                 continue
             if document.syntax == "hcl":
                 self._take_resource(document)
-            elif is_shown(document):
-                self.shown.append(document)
+            elif is_show_json(document):
+                self.plans.append(document)
                 return True
             elif kustomize.is_kustomization(document):
                 message = "this is a kustomize build file, not a cluster object"
@@ -112,7 +113,7 @@ class Objects:
         self.findings.append(Finding(rule, message, at=Place(document.source, node.lead)))
 
 
-def is_shown(document: Document) -> bool:
+def is_show_json(document: Document) -> bool:
     keys = document.value.keys() if isinstance(document.value, dict) else set()
     return "format_version" in keys and ("terraform_version" in keys or len(keys) == 1)
 
@@ -176,3 +177,9 @@ def _holder(remark: Finding, manifests: list[Manifest]) -> Manifest | None:
         return manifests[0]
     offset = (remark.at and remark.at.offset) or 0
     return manifests[max(bisect(manifests, offset, key=lambda item: item.node(()).start) - 1, 0)]
+
+
+def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
+    crds = Objects(read_documents(sources, processes))
+    raise_on_errors([finding for finding in crds.findings if finding.rule.in_yaml is Level.ERROR])
+    return crds.manifests

@@ -1,5 +1,6 @@
 """What a YAML scalar means to kubectl, which reads YAML 1.1 with go-yaml v2 and passes it through JSON."""
 
+import base64
 import math
 import re
 from functools import lru_cache
@@ -37,8 +38,6 @@ def plain(text: str) -> Any:
 def tagged(tag: str, text: str) -> Any:
     name = tag.removeprefix(STANDARD_TAG) if tag.startswith(STANDARD_TAG) else None
     if name == "binary":
-        import base64
-
         try:
             return base64.b64decode("".join(text.splitlines()), validate=True).decode()
         except ValueError:

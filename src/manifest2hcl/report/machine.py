@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import quote
+from xml.etree import ElementTree
 
 from manifest2hcl import __version__
 from manifest2hcl.core.findings import Finding
@@ -81,8 +82,6 @@ def as_gitlab(findings: Sequence[Finding]) -> str:
 
 def as_junit(findings: Sequence[Finding]) -> str:
     """One failed case for each error or warning. A clean run has one that passes, since CI takes none for a fault."""
-    from xml.etree import ElementTree
-
     cases = [ElementTree.Element("testcase", name="lint", classname="manifest2hcl")] if not findings else []
     for finding in findings:
         fields = record(finding)

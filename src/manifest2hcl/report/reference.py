@@ -29,5 +29,7 @@ def markdown_table() -> str:
 
 
 def _levels(rule: Rule) -> list[str]:
-    names = [level.name.lower() if level else "-" for level in (rule.in_convert, rule.in_yaml, rule.in_terraform)]
+    names = [
+        level.name.lower() if level else "-" for level in (rule.in_convert, rule.in_yaml, rule.in_manifest_resource)
+    ]
     return ["mends it", *names[1:]] if rule.fixable and rule.in_convert is Level.OFF else names

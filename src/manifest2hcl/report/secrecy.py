@@ -10,6 +10,8 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Node, Source
 from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.hcl.reader import read_blocks
+from manifest2hcl.hcl.syntax import HclError
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
 from manifest2hcl.read.documents import read_documents
 
@@ -84,9 +86,6 @@ def _hcl_lines(source: Source) -> Iterator[int]:
 
 def _block_starts(text: str) -> set[int]:
     """Text that cannot be read is one piece, so a doubt hides more and never less."""
-    from manifest2hcl.hcl.reader import read_blocks
-    from manifest2hcl.hcl.syntax import HclError
-
     if text.startswith("{"):  # Bare maps, as --map-only writes them.
         return {found.start() for found in re.finditer(r"(?m)^\{$", text)}
     try:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
+from manifest2hcl.report.secrecy import discreet_message, is_on_secret_line
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36", Level.OFF: "1;32"}
 _BOLD, _GUTTER, _HELP = "1", "1;34", "1;36"
@@ -45,8 +46,6 @@ def severity(finding: Finding) -> Level:
 
 
 def subject(finding: Finding) -> str:
-    from manifest2hcl.report.secrecy import discreet_message
-
     if not (manifest := finding.manifest):
         return finding.message
     return f"{manifest.address or manifest}: {discreet_message(finding)}"
@@ -108,8 +107,6 @@ def _help(finding: Finding, lead: str, paint: Paint) -> str:
 
 
 def _excerpt(finding: Finding, gutter: str, paint: Paint) -> Iterator[str]:
-    from manifest2hcl.report.secrecy import is_on_secret_line
-
     place, (_, number, column) = finding.place, position(finding)
     if not place or not number or is_on_secret_line(finding, place):
         return

@@ -3,19 +3,18 @@
 import re
 from collections.abc import Mapping
 from enum import Enum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.findings import Failure, Finding, did_you_mean
+from manifest2hcl.hcl.interpolations import read_template
 from manifest2hcl.hcl.strings import IDENTIFIER
-from manifest2hcl.hcl.templates import read_template
 from manifest2hcl.kube.names import entry_problem, name_problem
+from manifest2hcl.settings import overrides
 from manifest2hcl.settings.options import FLAG, OPTIONS, RESOURCE_TYPES, TEXT
+from manifest2hcl.settings.overrides import Assignment, ImageChange
 from manifest2hcl.settings.selectors import FieldPath, Selector
-
-if TYPE_CHECKING:
-    from manifest2hcl.settings.overrides import Assignment, ImageChange
 
 Options = Mapping[str, Any]
 _ADDRESS = r'[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\]|\["[\w./-]+"\])+'
@@ -77,8 +76,8 @@ class Settings(NamedTuple):
     force: bool = False
     variables: tuple[str, ...] = ()
     per_object: tuple[ObjectSettings, ...] = ()
-    assignments: tuple["Assignment", ...] = ()
-    images: tuple["ImageChange", ...] = ()
+    assignments: tuple[Assignment, ...] = ()
+    images: tuple[ImageChange, ...] = ()
     force_namespace: str | None = None
     roll_on_change: bool = False
     # Ids of rules to say nothing of.
@@ -121,8 +120,6 @@ def _with_overrides(settings: Settings, options: Options) -> Settings:
     namespace = settings.force_namespace
     if not (options.get("set") or options.get("image") or namespace):
         return settings
-    from manifest2hcl.settings import overrides
-
     settings = settings._replace(
         assignments=tuple(overrides.assignment(text, settings.variables) for text in options.get("set", ())),
         images=tuple(overrides.image_change(text, settings.variables) for text in options.get("image", ())),

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression, joined
+from manifest2hcl.hcl.interpolations import formatted
 from manifest2hcl.hcl.reader import Reader, read_template
 from manifest2hcl.hcl.syntax import HclError
-from manifest2hcl.hcl.templates import formatted
 from manifest2hcl.settings.selectors import FieldPath, Selector
 
 # A name may hold colons, and a path may hold anything inside its brackets.

@@ -1,5 +1,6 @@
 """Expand folders into the files that they hold."""
 
+import glob
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -68,8 +69,6 @@ def find_at(
 def _expanded(path: str) -> list[str]:
     if _SHELL_EXPANDS_GLOBS or os.path.exists(path):
         return [path]
-    import glob
-
     return sorted(glob.glob(os.path.expanduser(path), recursive=True)) or [path]
 
 

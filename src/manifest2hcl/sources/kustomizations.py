@@ -1,13 +1,14 @@
 """Follow kustomizations from file to file, without running kustomize."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Place, Rule
 from manifest2hcl.core.model import Document, Source
-from manifest2hcl.kube.catalog import CRD
+from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
@@ -26,8 +27,6 @@ class Kustomization(NamedTuple):
         return os.path.normpath(os.path.join(os.path.dirname(self.path), name))
 
     def finding(self, rule: Rule, message: str, key: str) -> Finding:
-        import shlex
-
         place = Place(self.document.source, self.document.node_at((key,)).lead, len(key))
         advice = f"Let kustomize build it: manifest2hcl convert -k {shlex.quote(os.path.dirname(self.path) or '.')}"
         return Finding(rule, message, at=place, advice=advice)

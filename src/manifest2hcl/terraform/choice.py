@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
-from manifest2hcl.suppression import is_silenced
+from manifest2hcl.settings.suppression import is_silenced
 from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types import BY_OPTION, KUBECTL, MANIFEST, TYPED
 from manifest2hcl.terraform.types.base import ResourceType
@@ -49,7 +49,7 @@ def _order(resource: Resource) -> list[ResourceType]:
     if order == [KUBECTL]:
         return order
     order += [known for known in (MANIFEST, TYPED) if known not in order]
-    if resource.manifest.group_kind == "Secret":
+    if resource.manifest.is_secret:
         # --secrets decides between the provider's two types. kubectl keeps values out of plans, so it comes next.
         first, last = (TYPED, MANIFEST) if resource.settings.secrets == "typed" else (MANIFEST, TYPED)
         leading = [KUBECTL] if order[0] is KUBECTL else []
@@ -73,9 +73,9 @@ def _stops(
 ) -> Iterator[Finding]:
     ways = []
     if KUBECTL not in order:
-        listed = "typed" if order[0] is TYPED and resource.manifest.group_kind != "Secret" else "manifest"
+        listed = "typed" if order[0] is TYPED and not resource.manifest.is_secret else "manifest"
         ways.append(f"Convert with --resource {listed},kubectl.")
-    is_secret = resource.manifest.group_kind == "Secret"
+    is_secret = resource.manifest.is_secret
     if is_secret:
         ways.append("With --secrets manifest it works too, but plans print the values.")
     # Most kinds have no typed resource, which is not worth saying.

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from manifest2hcl.core.model import Source
+from manifest2hcl.hcl.json_syntax import json_blocks
+from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
 
 
@@ -58,9 +60,6 @@ class Folder:
 
 def blocks_of(source: Source) -> Iterator[ReadBlock]:
     """As far as the file can be read. Terraform itself reports a broken one."""
-    from manifest2hcl.hcl.json_syntax import json_blocks
-    from manifest2hcl.hcl.reader import read_blocks
-
     with suppress(HclError, ValueError, RecursionError):
         if source.name.endswith(".json"):
             yield from (block for _, block in json_blocks(json.loads(source.text)))

@@ -11,9 +11,9 @@ from manifest2hcl.terraform.choice import choose_type
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.ordering import add_dependencies, first_step
 from manifest2hcl.terraform.providers import check_providers
+from manifest2hcl.terraform.renamed import keep_until_unused
+from manifest2hcl.terraform.replacement import replace_trigger
 from manifest2hcl.terraform.resources import Resource, Resources
-from manifest2hcl.terraform.workarounds.renamed import keep_until_unused
-from manifest2hcl.terraform.workarounds.replacement import replace_trigger
 
 # Most runs have no earlier output, variable, owner or patch, so those parts are imported where they are used.
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity
-from manifest2hcl.kube.catalog import CRD
+from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.kube.pod_references import used_by
 from manifest2hcl.settings.selectors import Selector
 from manifest2hcl.terraform.resources import Resource, Resources
@@ -67,7 +67,7 @@ def _needs(resource: Resource) -> Iterator[Identity]:
         yield Identity("", "ServiceAccount", namespace, _text(manifest.get("spec", "serviceAccountName") or "default"))
         yield Identity("scheduling.k8s.io", "PriorityClass", "", _text(manifest.get("spec", "priorityClassName")))
         yield Identity("node.k8s.io", "RuntimeClass", "", _text(manifest.get("spec", "runtimeClassName")))
-    elif manifest.group_kind == "Secret":
+    elif manifest.is_secret:
         # The token controller deletes a token whose account does not exist.
         account = manifest.get("metadata", "annotations", "kubernetes.io/service-account.name")
         yield Identity("", "ServiceAccount", namespace, _text(account))

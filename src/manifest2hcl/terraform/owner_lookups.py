@@ -11,7 +11,7 @@ from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.terraform.blocks import KUBERNETES, Placed, provider_attribute, target_attributes
-from manifest2hcl.terraform.names import distinct, usual_name
+from manifest2hcl.terraform.resource_names import distinct, usual_name
 from manifest2hcl.terraform.resources import Resource, Resources
 
 LOOKUP_TYPE = "kubernetes_resource"

@@ -3,7 +3,7 @@
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.terraform.blocks import KUBERNETES, Placed, provider_attribute, target_attributes
-from manifest2hcl.terraform.names import digest, usual_name
+from manifest2hcl.terraform.resource_names import digest, usual_name
 
 PATCH_TYPES = ("kubernetes_labels", "kubernetes_annotations")
 _LONGEST_MANAGER = 128

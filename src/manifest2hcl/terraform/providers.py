@@ -7,7 +7,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.hcl.writer import Block, Body, write_block
-from manifest2hcl.kube.catalog import CRD
+from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.resources import Resources
 from manifest2hcl.terraform.types import KUBECTL

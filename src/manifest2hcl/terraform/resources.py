@@ -8,7 +8,7 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.settings.model import ObjectSettings, Settings
-from manifest2hcl.terraform.names import resource_names
+from manifest2hcl.terraform.resource_names import resource_names
 
 if TYPE_CHECKING:
     from manifest2hcl.terraform.types.base import ResourceType

@@ -42,7 +42,7 @@ class Variable:
         attributes: dict[str, Any] = {"type": Expression.of(min(types) if len(types) == 1 else "any")}
         if self.is_described:
             attributes["description"] = self._description()
-        if any(use.manifest.group_kind == "Secret" and use.path[0] in ("data", "stringData") for use in self.uses):
+        if any(use.manifest.is_secret and use.path[0] in ("data", "stringData") for use in self.uses):
             attributes["sensitive"] = True
         elif (default := self._default()) is not None:
             # A default may call no function, as a heredoc without a last line break would.

@@ -190,5 +190,5 @@ def is_mended_by_default(finding: Finding) -> bool:
     if finding.rule in (SERVER_FIELD, ALLOCATED_VALUE):
         return True
     # What merely warns in a Terraform file works as it is. So does a number in a text field, if in its own way.
-    in_terraform = bool(finding.manifest and finding.manifest.in_terraform)
-    return in_terraform and finding.lint_level is ERROR and finding.rule is not SCALAR_TYPE
+    in_manifest_resource = bool(finding.manifest and finding.manifest.in_manifest_resource)
+    return in_manifest_resource and finding.lint_level is ERROR and finding.rule is not SCALAR_TYPE

@@ -40,7 +40,6 @@ IMMUTABLE_TRAP = rule(
     (OFF, OFF, WARNING),
     "Kubernetes refuses edits to a Job, a Pod, a binding's role or an immutable ConfigMap or Secret, on every apply.",
     "List a terraform_data that changes with it in replace_triggered_by, or apply with -replace=ADDRESS.",
-    fixable=True,
 )
 TOKEN_VOLUME = rule(
     "token-volume",

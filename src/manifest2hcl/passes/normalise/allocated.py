@@ -10,8 +10,8 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, dig, list_at, show_path
-from manifest2hcl.kube.workloads import POD_TEMPLATES
-from manifest2hcl.passes.normalise import platforms
+from manifest2hcl.kube import platforms
+from manifest2hcl.kube.kinds import traits_of
 from manifest2hcl.passes.normalise.server_fields import last_applied
 from manifest2hcl.passes.removal import remove_members
 
@@ -28,7 +28,7 @@ def drop_allocated_values(bundle: Bundle) -> Iterator[Finding]:
             continue
         yield from _keys(manifest, _ANNOTATIONS, *filter(_is_platform_annotation, manifest.mapping(*_ANNOTATIONS)))
         yield from _elements(manifest, ("metadata", "finalizers"), lambda name: _is_in(platforms.FINALIZERS, str(name)))
-        if template := POD_TEMPLATES.get(manifest.group_kind):
+        if template := traits_of(manifest.group_kind).pod:
             yield from _keys(manifest, (*template, *_ANNOTATIONS), "kubectl.kubernetes.io/restartedAt")
         if manifest.group_kind in _BY_KIND:
             yield from _BY_KIND[manifest.group_kind](manifest)

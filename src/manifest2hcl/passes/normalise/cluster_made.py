@@ -7,7 +7,7 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.passes.normalise import platforms
+from manifest2hcl.kube import platforms
 
 _SYSTEM_NAMES = {
     "ConfigMap": ("kube-root-ca.crt",),
@@ -41,7 +41,7 @@ def leave_out_cluster_made(bundle: Bundle) -> Iterator[Finding]:
         (item.namespace, item.name) for item in bundle if item.group_kind == "Service" and item.get("spec", "selector")
     }
     for manifest in bundle:
-        if manifest.in_terraform or not (manifest.is_export or _is_only_reported(manifest)):
+        if manifest.in_manifest_resource or not (manifest.is_export or _is_only_reported(manifest)):
             continue
         if any(owner.get("controller") is True for _, owner in manifest.elements("metadata", "ownerReferences")):
             yield Finding(rules.MANAGED_OBJECT, "a controller owns this object", manifest, edit=REMOVE)
@@ -53,7 +53,7 @@ def leave_out_cluster_made(bundle: Bundle) -> Iterator[Finding]:
 
 def warn_of_existing_objects(bundle: Bundle) -> Iterator[Finding]:
     for manifest in () if bundle.settings.adopt else bundle:
-        if _has_system_name(manifest) and not manifest.in_terraform:
+        if _has_system_name(manifest) and not manifest.in_manifest_resource:
             yield Finding(rules.EXISTING_OBJECT, "every cluster makes this object itself", manifest)
 
 

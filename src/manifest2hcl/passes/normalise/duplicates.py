@@ -14,7 +14,7 @@ def drop_duplicates(bundle: Bundle) -> Iterator[Finding]:
     seen: dict[tuple[Identity, str], Manifest] = {}
     for manifest in bundle:
         identity = bundle.identity_of(manifest)
-        resource = manifest.document.value if manifest.in_terraform else {}
+        resource = manifest.document.value if manifest.in_manifest_resource else {}
         # There is no telling how many objects such a resource makes, or which.
         if resource and ("count" in resource or "for_each" in resource or Expression in map(type, identity)):
             continue

@@ -12,7 +12,7 @@ _NOT_AT_INSTALL = {"test", "test-success", "test-failure", "pre-delete", "post-d
 def leave_out_helm_hooks(bundle: Bundle) -> Iterator[Finding]:
     for manifest in bundle:
         hook = manifest.get("metadata", "annotations", "helm.sh/hook")
-        if type(hook) is not str or manifest.in_terraform:
+        if type(hook) is not str or manifest.in_manifest_resource:
             continue
         events = {event.strip().lower() for event in hook.split(",")}
         is_asked_for = any(

@@ -74,7 +74,7 @@ def _status_is_content(bundle: Bundle, manifest: Manifest) -> bool:
 
 def _strip(manifest: Manifest, path: Path) -> Finding:
     # A person may have a reason to write one, as in the assertion of a test.
-    by_hand = not (manifest.in_terraform or _is_from_program(manifest, manifest.get(*path)))
+    by_hand = not (manifest.in_manifest_resource or _is_from_program(manifest, manifest.get(*path)))
     return Finding(rules.SERVER_FIELD, f"{show_path(path)} {_REASON}", manifest, path, REMOVE, on_request=by_hand)
 
 

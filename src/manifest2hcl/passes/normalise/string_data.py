@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.computed_fields import may_be_computed
 from manifest2hcl.core import rules
+from manifest2hcl.core.computed_fields import may_be_computed
 from manifest2hcl.core.findings import REMOVE, Finding, Set
 from manifest2hcl.hcl.calls import base64_of
 
 
 def fold_string_data(bundle: Bundle) -> Iterator[Finding]:
     for secret in bundle:
-        plain = secret.mapping("stringData") if secret.group_kind == "Secret" else {}
+        plain = secret.mapping("stringData") if secret.is_secret else {}
         if not plain:
             continue
         finding = Finding(rules.STRING_DATA, "stringData is not sent back", secret, ("stringData",))
@@ -27,5 +27,5 @@ def fold_string_data(bundle: Bundle) -> Iterator[Finding]:
 
 def note_exported_secrets(bundle: Bundle) -> Iterator[Finding]:
     for secret in bundle:
-        if secret.is_export and secret.group_kind == "Secret" and str in map(type, secret.mapping("data").values()):
+        if secret.is_export and secret.is_secret and str in map(type, secret.mapping("data").values()):
             yield Finding(rules.EXPORTED_SECRET, "the output holds this Secret's live values", secret)

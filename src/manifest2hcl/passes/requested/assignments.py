@@ -107,7 +107,7 @@ def _fitted(value: Any, spelled: Any, shape: Shape) -> Any:
 
 
 def _set(bundle: Bundle, manifest: Manifest, path: Path, value: Any, shape: Shape) -> Iterator[Finding]:
-    if path[0] == "stringData" and manifest.group_kind == "Secret":
+    if path[0] == "stringData" and manifest.is_secret:
         path, value = ("data", *path[1:]), _in_base64(value, is_section=len(path) == 1)
     if value is not None:
         if type(value) is not Expression and not (type(value) is shape.ordinary is str and value and value.isascii()):

@@ -10,7 +10,7 @@ from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.findings import Finding, did_you_mean
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, dig
-from manifest2hcl.kube.catalog import CRD
+from manifest2hcl.kube.kinds import CRD
 
 # The lists of a pod's spec whose elements may name an image, and where.
 _IMAGE_FIELDS: dict[str, Path] = {

@@ -8,8 +8,8 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.kube.kinds import traits_of
 from manifest2hcl.kube.names import entry_problem
-from manifest2hcl.kube.workloads import POD_TEMPLATES
 from manifest2hcl.passes.removal import remove_members
 
 _SECTIONS = ("labels", "annotations")
@@ -23,7 +23,7 @@ def merge_labels(bundle: Bundle) -> Iterator[Finding]:
     for entry in bundle.settings.per_object:
         for section, entries in zip(_SECTIONS, (entry.labels, entry.annotations), strict=True):
             for manifest in bundle.selected_by(entry) if entries else ():
-                template = POD_TEMPLATES.get(manifest.group_kind) if entry.pod_templates else None
+                template = traits_of(manifest.group_kind).pod if entry.pod_templates else None
                 for holder in [(), template] if template else [()]:
                     changes.setdefault(manifest, {}).setdefault((*holder, "metadata", section), {}).update(entries)
     yield from _merge(changes)
@@ -41,7 +41,7 @@ def merge_patches_or_patch_outside(bundle: Bundle) -> Iterator[Finding]:
 def _merge_patches(bundle: Bundle, without_target: Callable[..., Iterator[Finding]]) -> Iterator[Finding]:
     changes: _Changes = {}
     for patch in bundle.patches:
-        holders = [(), POD_TEMPLATES.get(patch.group_kind, ("spec", "template"))]
+        holders = [(), traits_of(patch.group_kind).pod or ("spec", "template")]
         maps = [(*holder, "metadata", section) for holder in holders for section in _SECTIONS]
         problems = list(_patch_problems(patch, patch.body, (), maps))
         yield from problems

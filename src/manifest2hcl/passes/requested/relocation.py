@@ -10,22 +10,20 @@ from manifest2hcl.core.expressions import joined
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
-from manifest2hcl.kube.catalog import CRD
+from manifest2hcl.kube.kinds import ADMISSION, CRD, RBAC
 from manifest2hcl.settings.selectors import FieldPath
 
 _STAYS = "kube-system"
-_ADMISSION = "admissionregistration.k8s.io"
-_RBAC = "rbac.authorization.k8s.io"
 # By the kind that holds them: the structs that name an object and its namespace, and that object's kind.
 _POINTERS = {
     "APIService.apiregistration.k8s.io": ("spec.service", "Service"),
     CRD: ("spec.conversion.webhook.clientConfig.service", "Service"),
-    f"ClusterRoleBinding.{_RBAC}": ("subjects[*]", "ServiceAccount"),
+    f"ClusterRoleBinding.{RBAC}": ("subjects[*]", "ServiceAccount"),
     "FlowSchema.flowcontrol.apiserver.k8s.io": ("spec.rules[*].subjects[*].serviceAccount", "ServiceAccount"),
-    f"MutatingWebhookConfiguration.{_ADMISSION}": ("webhooks[*].clientConfig.service", "Service"),
+    f"MutatingWebhookConfiguration.{ADMISSION}": ("webhooks[*].clientConfig.service", "Service"),
     "PersistentVolume": ("spec.claimRef", "PersistentVolumeClaim"),
-    f"RoleBinding.{_RBAC}": ("subjects[*]", "ServiceAccount"),
-    f"ValidatingWebhookConfiguration.{_ADMISSION}": ("webhooks[*].clientConfig.service", "Service"),
+    f"RoleBinding.{RBAC}": ("subjects[*]", "ServiceAccount"),
+    f"ValidatingWebhookConfiguration.{ADMISSION}": ("webhooks[*].clientConfig.service", "Service"),
 }
 # Their values are NAMESPACE/NAME.
 _CA_ANNOTATIONS = ("cert-manager.io/inject-ca-from", "cert-manager.io/inject-ca-from-secret")

@@ -11,10 +11,9 @@ from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.hcl.calls import call
+from manifest2hcl.kube.kinds import traits_of
 from manifest2hcl.kube.pod_references import used_by
 
-# The others start no new pods when their template changes, and a Job would run again.
-_ROLLING_KINDS = ("DaemonSet.apps", "Deployment.apps", "StatefulSet.apps")
 _ANNOTATIONS = ("spec", "template", "metadata", "annotations")
 _KEY = "manifest2hcl/checksum"
 
@@ -26,7 +25,7 @@ def add_checksums(bundle: Bundle) -> Iterator[Finding]:
         if manifest.group_kind in ("ConfigMap", "Secret")
     }
     digests: dict[Manifest, tuple[str, list[str]]] = {}
-    for workload in (manifest for manifest in bundle if manifest.group_kind in _ROLLING_KINDS):
+    for workload in (manifest for manifest in bundle if traits_of(manifest.group_kind).rolls_out):
         keys = ((kind, bundle.namespace_of(workload), name) for kind, name in _read_by(workload))
         if not (used := [by_name[key] for key in keys if key in by_name]):
             continue
@@ -52,6 +51,7 @@ def _read_by(workload: Manifest) -> list[tuple[str, str]]:
 def _digest(manifest: Manifest) -> tuple[str, list[str]]:
     """Of the literal content, and the code that gives the rest. The name is in it so that no table of digests fits."""
     content = [manifest.get("data"), manifest.get("binaryData")]
+    content += filter(None, [manifest.get("stringData")])  # It is still there if the settings keep it.
     codes = [code for expression in expressions_in(content) for code in expression.codes]
     return _sha256([manifest.kind, manifest.as_given.name, content]), list(codes)
 

@@ -8,23 +8,23 @@ from manifest2hcl.core.findings import Finding, did_you_mean
 from manifest2hcl.core.model import HEADER_KEYS, Manifest
 from manifest2hcl.core.values import dig, show_path
 from manifest2hcl.kube.shapes import Shape
-from manifest2hcl.kube.suspects import ABSENT, Suspect
+from manifest2hcl.kube.unusual_values import ABSENT, UnusualValue
 from manifest2hcl.kube.validation import constraint_problems, type_problem
 
 
-def check_present(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, _, parent = suspect
+def check_present(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, _, parent = unusual
     if value is not ABSENT and not (parent.required and path[-1] in parent.required and value in (None, "", [], {})):
         return None
-    if value == {} and suspect.shape and suspect.shape.kind == "struct":
+    if value == {} and unusual.shape and unusual.shape.kind == "struct":
         return None
     # A header alone is more likely a patch of labels than an object.
     is_header = manifest.body.keys() <= {*HEADER_KEYS}
     return Finding(rules.MISSING_FIELD, f"{show_path(path)} is required", manifest, path, harmless=is_header)
 
 
-def check_allowed(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check_allowed(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     if not shape or not shape.allowed or value == "" or shape.allowed.accepts(value):
         return None
     advice = did_you_mean(value, shape.allowed.choices) if shape.allowed.choices else None
@@ -32,15 +32,15 @@ def check_allowed(manifest: Manifest, suspect: Suspect) -> Finding | None:
     return Finding(rules.INVALID_VALUE, message, manifest, path, advice=advice)
 
 
-def check_gate(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    if not suspect.shape or not suspect.shape.gated:
+def check_gate(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    if not unusual.shape or not unusual.shape.gated:
         return None
-    message = f"{show_path(suspect.path)} is dropped by a cluster that has not turned its feature on"
-    return Finding(rules.FEATURE_GATE, message, manifest, suspect.path, is_loss=True)
+    message = f"{show_path(unusual.path)} is dropped by a cluster that has not turned its feature on"
+    return Finding(rules.FEATURE_GATE, message, manifest, unusual.path, is_loss=True)
 
 
-def check_known(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, _, shape, parent = suspect
+def check_known(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, _, shape, parent = unusual
     if shape:
         return None
     if parent.schema and parent.schema.get("x-kubernetes-preserve-unknown-fields"):
@@ -53,8 +53,8 @@ def check_known(manifest: Manifest, suspect: Suspect) -> Finding | None:
     return Finding(rules.UNKNOWN_FIELD, f"{show_path(path)} is not a known field", manifest, path, advice=advice)
 
 
-def check_type(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check_type(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     if not shape or not (problem := type_problem(value, shape)):
         return None
     is_to_be_filled_in = manifest.document.syntax == "yaml" and _is_word_in_brackets(value, shape)
@@ -70,8 +70,8 @@ def _is_word_in_brackets(value: Any, shape: Shape) -> bool:
     return type(word) is str and word.isupper()
 
 
-def check_constraints(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check_constraints(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     if not shape or not shape.constrained or (isinstance(value, dict) and Expression in map(type, value)):
         return None
     if problems := " and ".join(constraint_problems(value, shape)):
@@ -79,8 +79,8 @@ def check_constraints(manifest: Manifest, suspect: Suspect) -> Finding | None:
     return None
 
 
-def check_merge_keys(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check_merge_keys(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     if not shape or not shape.merge_keys or len(value) < 2 or path[-1] == "ownerReferences":
         return None
     seen = set()

@@ -10,8 +10,8 @@ from manifest2hcl.core.findings import Finding, Rule, did_you_mean
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.kube import table
 from manifest2hcl.kube.catalog import Catalog, served_version
+from manifest2hcl.kube.kinds import traits_of
 from manifest2hcl.kube.names import entry_problem, is_dns_label, is_subdomain, name_problem, url_problem
-from manifest2hcl.kube.workloads import POD_TEMPLATES
 
 _API_VERSION = ("apiVersion",)
 _NAME = ("metadata", "name")
@@ -116,7 +116,7 @@ def _may_lack_name_label(job: Manifest) -> bool:
 
 
 def _entries(manifest: Manifest) -> Iterator[Finding]:
-    template = POD_TEMPLATES.get(manifest.group_kind)
+    template = traits_of(manifest.group_kind).pod
     for holder in [(), template] if template else [()]:
         for section in ("labels", "annotations"):
             path = (*holder, "metadata", section)

@@ -40,7 +40,7 @@ def _cure(manifest: Manifest, twin: Manifest, path: Path) -> str:
         )
     if path[-2:-1] == ("annotations",):
         return f"{manifest.kind}/{name}:{show_path(path)}=null"
-    if manifest.group_kind == "Secret" and path[:1] == ("data",):
+    if manifest.is_secret and path[:1] == ("data",):
         path = ("stringData", *path[1:])
     last_key = next((step for step in reversed(path) if isinstance(step, str)), "value")
     variable = re.sub(r"\W+", "_", f"{name}_{last_key}").lower().lstrip("_0123456789")

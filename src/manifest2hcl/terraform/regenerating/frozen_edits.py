@@ -1,14 +1,16 @@
 """Tell of edits that the server will refuse, with the way to make them."""
 
+import json
+import shlex
 from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.values import dig, list_at, show_path
-from manifest2hcl.kube.catalog import CRD
-from manifest2hcl.kube.immutable import CUSTOM_COST, FROZEN, frozen_changes
+from manifest2hcl.kube.frozen_fields import frozen_changes
+from manifest2hcl.kube.kinds import CRD, CUSTOM, traits_of
+from manifest2hcl.terraform.replacement import replace_trigger
 from manifest2hcl.terraform.resources import OldResource, Resource
-from manifest2hcl.terraform.workarounds.replacement import replace_trigger
 
 
 def check_edit(resource: Resource, old: OldResource, *, had_trigger: bool) -> Iterator[Finding]:
@@ -27,7 +29,7 @@ def check_edit(resource: Resource, old: OldResource, *, had_trigger: bool) -> It
         return
     facts = resource.siblings.bundle.catalog.of(manifest)
     if paths := frozen_changes(manifest.group_kind, old.body, manifest.body, facts):
-        cost = FROZEN[manifest.group_kind].cost if facts.built_in else CUSTOM_COST
+        cost = (traits_of(manifest.group_kind) if facts.built_in else CUSTOM).cost
         problem = f"Kubernetes cannot change {' or '.join(map(show_path, paths))}"
         yield _refused(resource, problem, cost)._replace(path=paths[0])
 
@@ -52,9 +54,6 @@ def _check_stored_version(crd: Resource, old: OldResource) -> Iterator[Finding]:
     dropped = [name for name in stored if name not in [version.get("name") for version in versions]]
     if not dropped or not versions:
         return
-    import json
-    import shlex
-
     name = shlex.quote(crd.identity.name)
     storage = [version.get("name") for version in versions if version.get("storage")]
     patch = shlex.quote(json.dumps({"status": {"storedVersions": storage}}))

@@ -1,11 +1,13 @@
 """Pass an object to a resource of another type or API version in one apply, with `removed` and `import` blocks."""
 
+import shlex
 from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import show_path
+from manifest2hcl.kube.removals import first_removal
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.resources import Move, OldResource, Resource
 from manifest2hcl.terraform.types import MANIFEST, TYPED
@@ -28,8 +30,6 @@ def handover_obstacles(resource: Resource, old: OldResource, candidate: Resource
     # Without --import, the allocated values of an export go, which changes nothing.
     if not (is_shared or by_position) or (old.has_import and not old.handed_over_from and not resource.settings.adopt):
         return
-    from manifest2hcl.kube.removals import first_removal
-
     facts = resource.siblings.bundle.catalog.of(resource.manifest)
     if (path := first_removal(old.body, resource.manifest.body, facts, by_position=by_position)) is not None:
         name = candidate.name_for(resource)
@@ -72,15 +72,13 @@ def hand_over(resource: Resource, folder: Folder) -> Iterator[Finding]:
 
 
 def refusal(old: OldResource, manifest: Manifest, problem: str, new: Resource | None) -> Finding:
-    import shlex
-
     steps = ["back the state up", f"terraform state rm {shlex.quote(old.address)}", "convert again, with --force"]
     if new and new.type.adopts_on_create:
         steps.append("terraform apply, which takes the live object over")
     elif new and (target := new.type.import_target(new)):
         steps.append(f"terraform import {new.address} {shlex.quote(str(target.get('id', 'ID')))}")
     advice = with_steps("To keep the object:", steps)
-    if new and new.type is TYPED and old.type is MANIFEST and manifest.group_kind == "Secret":
+    if new and new.type is TYPED and old.type is MANIFEST and manifest.is_secret:
         advice += "\nOr keep the old resource type with --secrets manifest."
     return Finding(rules.UNSAFE_REGENERATION, f"{old.address} {problem}", manifest, advice=advice)
 
@@ -90,7 +88,7 @@ def _changes_version(resource: Resource, old: OldResource) -> bool:
 
 
 def _why_by_hand(resource: Resource, old: OldResource, folder: Folder) -> str | None:
-    if resource.manifest.group_kind == "Secret" and MANIFEST in (old.type, resource.type):
+    if resource.manifest.is_secret and MANIFEST in (old.type, resource.type):
         return f"becomes {resource.address}, and a plan that hands it over would print its values"
     if not resource.type.adopts_on_create and folder.caller:
         return (

@@ -5,6 +5,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Identity, Source, group_of
 from manifest2hcl.core.values import dig
+from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
 from manifest2hcl.terraform.blocks import TRIGGER_TYPE
 from manifest2hcl.terraform.owner_lookups import LOOKUP_TYPE
@@ -29,8 +30,6 @@ class OldFile:
 
 
 def _blocks_and_error(source: Source) -> tuple[list[ReadBlock], HclError | None]:
-    from manifest2hcl.hcl.reader import read_blocks
-
     blocks: list[ReadBlock] = []
     # Bare maps declare nothing.
     if source.text.startswith("{\n") and not source.name.endswith(".json"):

@@ -1,6 +1,7 @@
 """Pair objects with the resources that a state holds them under."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from manifest2hcl.core import rules
@@ -79,8 +80,6 @@ def _make_relative(state: Sequence[OldResource], folder: Folder) -> set[OldResou
 
 
 def _from_outside(held: OldResource, resource: Resource, folder: Folder) -> Finding:
-    import shlex
-
     module = folder.caller.module if folder.caller else ""
     target = f"module.{module}.{held.block.labels[0]}.{resource.name}"
     steps = [

@@ -17,8 +17,8 @@ from manifest2hcl.settings.selectors import FieldPath
 from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types.base import ResourceType
 from manifest2hcl.terraform.types.manifest import condition_blocks
-from manifest2hcl.terraform.workarounds.computed import taken_over
-from manifest2hcl.terraform.workarounds.defaults import write_defaults
+from manifest2hcl.terraform.types.manifest.computed import taken_over
+from manifest2hcl.terraform.types.server_defaults import write_defaults
 
 NAME = "kubectl_manifest"
 SOURCE = "alekc/kubectl"
@@ -81,7 +81,7 @@ class KubectlManifest(ResourceType):
 
     def import_target(self, resource: Resource) -> dict[str, Any] | None:
         # An import would print a Secret's values.
-        if resource.manifest.group_kind == "Secret":
+        if resource.manifest.is_secret:
             return None
         _, kind, namespace, name = resource.identity
         # The provider pastes the id into YAML, where a name such as 123 or no is not text. It also splits at "//".

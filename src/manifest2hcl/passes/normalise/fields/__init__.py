@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.computed_fields import may_be_computed
 from manifest2hcl.core import rules
+from manifest2hcl.core.computed_fields import may_be_computed
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.placeholders import is_placeholder
 from manifest2hcl.kube.shapes import Shape
-from manifest2hcl.kube.suspects import ABSENT, Suspect, suspects
+from manifest2hcl.kube.unusual_values import ABSENT, UnusualValue, unusual_values
 from manifest2hcl.passes.normalise.fields import nulls, quantities, scalars, zeros
 from manifest2hcl.passes.validate import conformance
 
-Check = Callable[[Manifest, Suspect], Finding | None]
+Check = Callable[[Manifest, UnusualValue], Finding | None]
 
 # Each check sees the value as the one before left it.
 _CHECKS: tuple[Check, ...] = (
@@ -40,19 +40,19 @@ _EXCUSED_IF_COMPUTED = (rules.EMPTY_VALUE, rules.QUANTITY_FORM, rules.BASE64_FOR
 def mend_fields(bundle: Bundle) -> Iterator[Finding]:
     for manifest in bundle:
         facts = bundle.catalog.of(manifest)
-        for suspect in suspects(manifest.body, facts.shape):
-            if manifest.in_terraform and _is_workaround(manifest, suspect):
+        for unusual in unusual_values(manifest.body, facts.shape):
+            if manifest.in_manifest_resource and _is_workaround(manifest, unusual):
                 continue
             for check in _CHECKS:
-                if not (finding := check(manifest, suspect)) or _goes_unchecked(finding, facts):
+                if not (finding := check(manifest, unusual)) or _goes_unchecked(finding, facts):
                     continue
                 yield _weighed(finding, manifest, facts)
                 # A required field that is empty still goes, so the apply works wherever the server does without it.
-                if finding.rule is rules.MISSING_FIELD and suspect.value is not ABSENT:
+                if finding.rule is rules.MISSING_FIELD and unusual.value is not ABSENT:
                     continue
                 if not isinstance(finding.edit, Set):
                     break
-                suspect = suspect._replace(value=finding.edit.value)
+                unusual = unusual._replace(value=finding.edit.value)
 
 
 def _goes_unchecked(finding: Finding, facts: KindFacts) -> bool:
@@ -70,6 +70,6 @@ def _weighed(finding: Finding, manifest: Manifest, facts: KindFacts) -> Finding:
     return finding
 
 
-def _is_workaround(manifest: Manifest, suspect: Suspect) -> bool:
+def _is_workaround(manifest: Manifest, unusual: UnusualValue) -> bool:
     """A null or zero that is there to make the provider plan a computed part anew."""
-    return not suspect.value and is_placeholder(manifest, suspect.path) and may_be_computed(manifest, suspect.path)
+    return not unusual.value and is_placeholder(manifest, unusual.path) and may_be_computed(manifest, unusual.path)

@@ -7,15 +7,15 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, dig, show_path
-from manifest2hcl.kube.suspects import Suspect
+from manifest2hcl.kube.unusual_values import UnusualValue
 
 # What server-side apply stores for a null member of a built-in map or list.
 _STORED_AS: dict[str, Any] = {"string": "", "bytes": "", "quantity": "0", "milliquantity": "0", "integer": 0}
 _HELM_VALUES = ("values", "valuesObject", "helmValues", "chartValues")
 
 
-def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, parent = suspect
+def check(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, parent = unusual
     if value is not None:
         return None
     # In a Secret, a key with no value is often the tail of a value that lacks its quotes.
@@ -23,7 +23,12 @@ def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
     name = f"a member of {path[0]}" if is_secret else show_path(path)
     is_member = parent.kind in ("map", "list") and parent.schema is None and len(path) > 1
     # In Terraform, null means "leave out", and that is what the provider does.
-    if is_member and shape and not manifest.in_terraform and (shape.kind in _STORED_AS or shape.kind == "struct"):
+    if (
+        is_member
+        and shape
+        and not manifest.in_manifest_resource
+        and (shape.kind in _STORED_AS or shape.kind == "struct")
+    ):
         stored = _STORED_AS.get(shape.kind, {})
         message = f"{name} is null, which server-side apply stores as {json.dumps(stored)}"
         return Finding(rules.MEANINGFUL_NULL, message, manifest, path, Set(stored))
@@ -31,16 +36,16 @@ def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
         container = manifest.get(*path[:-1])
         if all(member is None for member in (container.values() if isinstance(container, dict) else container)):
             path = path[:-1]
-    if _carries_meaning(suspect):
+    if _carries_meaning(unusual):
         message = f"{name} is null, which kubernetes_manifest cannot send"
         return Finding(rules.MEANINGFUL_NULL, message, manifest, path, REMOVE, is_loss=True)
     is_struct = shape is not None and shape.kind == "struct" and not is_member
     return Finding(rules.NULL_VALUE, f"{name} is null", manifest, path, REMOVE, harmless=is_struct)
 
 
-def _carries_meaning(suspect: Suspect) -> bool:
+def _carries_meaning(unusual: UnusualValue) -> bool:
     """In free-form content, such as Helm values, a null is stored. A blank key in a declared field means nothing."""
-    path, _, shape, parent = suspect
+    path, _, shape, parent = unusual
     if path[-1] == "creationTimestamp":
         return False
     if shape is None:

@@ -5,11 +5,11 @@ from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.quantity import canonical
-from manifest2hcl.kube.suspects import Suspect
+from manifest2hcl.kube.unusual_values import UnusualValue
 
 
-def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     if not shape or not shape.kind.endswith("quantity"):
         return None
     written = _as_json(value) if isinstance(value, float) else str(value)

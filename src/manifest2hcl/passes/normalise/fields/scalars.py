@@ -2,20 +2,21 @@
 
 import binascii
 import re
+import unicodedata
 from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import show_path
-from manifest2hcl.kube.suspects import Suspect
+from manifest2hcl.kube.unusual_values import UnusualValue
 
 # The largest float64 whose digits the provider can send as an int64.
 _LARGEST_SENDABLE = 9223372036854775000
 
 
-def check_type(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check_type(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     kind = shape.kind if shape else None
     mended: Any
     if kind in ("string", "bytes") and isinstance(value, int | float):
@@ -33,8 +34,8 @@ def check_type(manifest: Manifest, suspect: Suspect) -> Finding | None:
     return Finding(rules.SCALAR_TYPE, f"{show_path(path)} {problem}", manifest, path, Set(mended), harmless=harmless)
 
 
-def check_base64(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check_base64(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     if not shape or shape.kind != "bytes":
         return None
     try:
@@ -48,8 +49,8 @@ def check_base64(manifest: Manifest, suspect: Suspect) -> Finding | None:
     return Finding(rules.BASE64_FORM, f"{show_path(path)} is not canonical base64", manifest, path, Set(wanted))
 
 
-def check_precision(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, _ = suspect
+def check_precision(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, _ = unusual
     if not isinstance(value, int | float) or abs(value) <= 2**53 or not shape:
         return None
     if shape.kind != "number" or shape.schema is not None:
@@ -67,15 +68,13 @@ def check_precision(manifest: Manifest, suspect: Suspect) -> Finding | None:
     return Finding(rules.INEXACT_NUMBER, message, manifest, path, Set(wanted))
 
 
-def check_unicode(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    if not isinstance(suspect.value, str) or suspect.value.isascii() or suspect.path[0] == "stringData":
+def check_unicode(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    if not isinstance(unusual.value, str) or unusual.value.isascii() or unusual.path[0] == "stringData":
         return None
-    import unicodedata
-
-    if unicodedata.is_normalized("NFC", suspect.value):
+    if unicodedata.is_normalized("NFC", unusual.value):
         return None
     message = (
-        f"{show_path(suspect.path)} is not in Unicode NFC: Terraform will merge letters with their combining accents"
+        f"{show_path(unusual.path)} is not in Unicode NFC: Terraform will merge letters with their combining accents"
     )
-    is_description = manifest.kind == "CustomResourceDefinition" and suspect.path[-1] == "description"
-    return Finding(rules.UNICODE_FORM, message, manifest, suspect.path, is_loss=not is_description)
+    is_description = manifest.kind == "CustomResourceDefinition" and unusual.path[-1] == "description"
+    return Finding(rules.UNICODE_FORM, message, manifest, unusual.path, is_loss=not is_description)

@@ -6,12 +6,12 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import show_path
-from manifest2hcl.kube.suspects import Suspect
+from manifest2hcl.kube.unusual_values import UnusualValue
 from manifest2hcl.kube.validation import type_problem
 
 
-def check(manifest: Manifest, suspect: Suspect) -> Finding | None:
-    path, value, shape, parent = suspect
+def check(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    path, value, shape, parent = unusual
     # Custom resources are stored as written, and so is a member of a map or list.
     if value or not shape or shape.schema is not None or parent.kind != "struct":
         return None

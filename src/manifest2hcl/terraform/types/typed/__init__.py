@@ -15,6 +15,7 @@ from manifest2hcl.hcl.writer import Body
 from manifest2hcl.terraform.resources import Resource
 from manifest2hcl.terraform.types.base import ResourceType
 from manifest2hcl.terraform.types.typed import secrets
+from manifest2hcl.terraform.types.typed.inheritance import check_account, drop_inherited
 from manifest2hcl.terraform.types.typed.mapping import TypedKind, kind_named, typed_kinds
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class TypedResource(ResourceType):
 
     def obstacles(self, resource: Resource) -> Iterator[Finding]:
         yield from (loss._replace(rule=rules.CANNOT_CARRY) for loss in resource.losses)
-        if resource.manifest.group_kind == "Secret":
+        if resource.manifest.is_secret:
             yield from secrets.obstacles(resource)
         elif draft := _draft(resource):
             yield from draft.obstacles
@@ -46,7 +47,6 @@ class TypedResource(ResourceType):
         if not (draft := _draft(resource)):
             return
         from manifest2hcl.terraform.types.typed.ignoring import reference_to
-        from manifest2hcl.terraform.types.typed.inheritance import check_account
 
         resource.notes += tuple(draft.notes)
         references = (reference_to(draft.known.block, path) for path in draft.ignored)
@@ -70,8 +70,6 @@ class TypedResource(ResourceType):
     def read_block(self, block: ReadBlock) -> dict[str, Any] | None:
         body = super().read_block(block)
         if body and block.comments and block.labels[0] not in _SECRET_TYPES:
-            from manifest2hcl.terraform.types.typed.inheritance import drop_inherited
-
             drop_inherited(body, block.comments)
         return body
 
@@ -97,7 +95,7 @@ class TypedResource(ResourceType):
 
 def _kind(resource: Resource) -> TypedKind | None:
     manifest = resource.manifest
-    return None if manifest.group_kind == "Secret" else typed_kinds().get((manifest.api_version, manifest.kind))
+    return None if manifest.is_secret else typed_kinds().get((manifest.api_version, manifest.kind))
 
 
 def _draft(resource: Resource) -> "Draft | None":

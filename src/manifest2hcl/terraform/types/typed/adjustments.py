@@ -6,8 +6,8 @@ from typing import Any
 
 from manifest2hcl.core.values import dig, list_at, mapping_at
 from manifest2hcl.kube.defaults import completed_limits
-from manifest2hcl.terraform.types.typed.defaults import Members
-from manifest2hcl.terraform.types.typed.misfits import Misfit
+from manifest2hcl.terraform.types.typed.unsupported import Unsupported
+from manifest2hcl.terraform.types.typed.written_defaults import Members
 
 _JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
 _PERCENT_POLICY = {"type": "Percent", "value": 100, "periodSeconds": 15}
@@ -29,7 +29,7 @@ def _pod_spec(spec: Members) -> Members:
         # The server fills this old name of the field from the new one, and the other way round.
         spec = {"serviceAccountName": spec["serviceAccount"]} | _without(spec, "serviceAccount")
     if dig(spec, "os", "name") == "windows":
-        raise Misfit("sends Linux settings, which the server refuses beside", "os", "name")
+        raise Unsupported("sends Linux settings, which the server refuses beside", "os", "name")
     return spec
 
 
@@ -40,14 +40,14 @@ def _pod_template(template: Members) -> Members:
         name = str(dig(volume, "name"))
         is_token = f"{account}-token-" in name and re.search(rf"{re.escape(account)}-token-[a-z0-9]{{5}}", name)
         if is_token or name.startswith("kube-api-access"):
-            raise Misfit("takes this volume for the server's own, by", "spec", "volumes", index, "name")
+            raise Unsupported("takes this volume for the server's own, by", "spec", "volumes", index, "name")
     return template
 
 
 def _stateful_set_spec(spec: Members) -> Members:
     claims = list_at(spec, "volumeClaimTemplates")
     if spec.get("minReadySeconds") and not claims:
-        raise Misfit("needs a claim template in order to send", "minReadySeconds")
+        raise Unsupported("needs a claim template in order to send", "minReadySeconds")
     return spec | {"volumeClaimTemplates": list(map(_claim_template, claims))} if claims else spec
 
 
@@ -63,7 +63,7 @@ def _job(job: Members) -> Members:
     for holder in (("metadata", "labels"), ("spec", "template", "metadata", "labels")):
         for key in mapping_at(job, *holder):
             if key in _JOB_LABELS:
-                raise Misfit("never reads back", *holder, key)
+                raise Unsupported("never reads back", *holder, key)
     return job
 
 
@@ -71,17 +71,17 @@ def _job_template(template: Members) -> Members:
     """The server gives a template no defaults, so the one that a Job would get cannot stand in."""
     spec = mapping_at(template, "spec")
     if "backoffLimitPerIndex" in spec and "backoffLimit" not in spec:
-        raise Misfit("sends 6 in place of a missing", "spec", "backoffLimit")
+        raise Unsupported("sends 6 in place of a missing", "spec", "backoffLimit")
     return _job(template)
 
 
 def _job_spec(spec: Members) -> Members:
     if "completions" not in spec and spec.get("parallelism", 1) != 1:
-        raise Misfit("sends 1 in place of a missing", "completions")
+        raise Unsupported("sends 1 in place of a missing", "completions")
     if spec.get("completionMode", "NonIndexed") != "NonIndexed":
         for key in ("backoffLimitPerIndex", "maxFailedIndexes"):
             if key not in spec:
-                raise Misfit("sends 0 in place of a missing", key)
+                raise Unsupported("sends 0 in place of a missing", key)
     return spec
 
 
@@ -89,7 +89,7 @@ def _service_spec(spec: Members) -> Members:
     if "DualStack" in str(spec.get("ipFamilyPolicy")):
         for key in ("clusterIPs", "ipFamilies"):
             if len(list_at(spec, key)) == 1:
-                raise Misfit("cannot accept the second element that the server adds to", key)
+                raise Unsupported("cannot accept the second element that the server adds to", key)
     if "sessionAffinityConfig" in spec and spec.get("sessionAffinity", "None") == "None":
         return _without(spec, "sessionAffinityConfig")  # The server clears it.
     return spec
@@ -106,7 +106,7 @@ def _limit(limit: Members) -> Members:
         return limit
     for key in ("min", "max", "default", "defaultRequest"):
         if type(limit.get(key, {})) is not dict:
-            raise Misfit("cannot complete", key)
+            raise Unsupported("cannot complete", key)
     return limit | completed_limits(limit)
 
 
@@ -122,14 +122,14 @@ def _autoscaler_spec(spec: Members) -> Members:
 def _metric_target(target: Members) -> Members:
     for key in target:
         if key not in ("type", _TARGET_FIELDS.get(str(target.get("type")))):
-            raise Misfit("sends only the value that the type names, and not", key)
+            raise Unsupported("sends only the value that the type names, and not", key)
     return target
 
 
 def _endpoint_slice(endpoints: Members) -> Members:
     for index, port in enumerate(list_at(endpoints, "ports")):
         if dig(port, "protocol") not in (None, "TCP"):
-            raise Misfit("never sends", "ports", index, "protocol")
+            raise Unsupported("never sends", "ports", index, "protocol")
     return endpoints
 
 

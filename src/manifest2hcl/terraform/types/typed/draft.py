@@ -8,12 +8,12 @@ from manifest2hcl.core.findings import Finding, Rule
 from manifest2hcl.core.values import Path, dig, same, show_path
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.terraform.resources import OldResource, Resource
-from manifest2hcl.terraform.types.typed.edits import Edit, Snag
+from manifest2hcl.terraform.types.typed.edit_limits import Edit, Snag
 from manifest2hcl.terraform.types.typed.ignoring import ignored_parts, was_ignored
 from manifest2hcl.terraform.types.typed.inheritance import with_inherited
 from manifest2hcl.terraform.types.typed.mapping import TypedKind
-from manifest2hcl.terraform.types.typed.misfits import Misfit, is_valid_name
 from manifest2hcl.terraform.types.typed.reading import as_written, lean
+from manifest2hcl.terraform.types.typed.unsupported import Unsupported, is_valid_name
 from manifest2hcl.terraform.types.typed.waits import wait_arguments, wait_problem
 from manifest2hcl.terraform.types.typed.writing import Writing
 
@@ -43,8 +43,8 @@ class Draft:
         self.notes: list[str] = []
         try:
             self._try_out()
-        except Misfit as misfit:
-            self.obstacles.insert(0, self._finding(rules.CANNOT_CARRY, misfit.problem, misfit.path))
+        except Unsupported as limit:
+            self.obstacles.insert(0, self._finding(rules.CANNOT_CARRY, limit.problem, limit.path))
 
     def body(self) -> Body:
         """Made anew, since keeping it for every object would take more memory than the objects do."""
@@ -54,16 +54,16 @@ class Draft:
     def _try_out(self) -> None:
         resource, manifest = self.resource, self.resource.manifest
         if not is_valid_name(manifest.api_version, manifest.metadata.get("name")):
-            raise Misfit("cannot hold the value of", "metadata", "name")
+            raise Unsupported("cannot hold the value of", "metadata", "name")
         if manifest.kind in _NOT_IMPORTABLE and resource.is_imported_as(self.known.resource_type):
-            raise Misfit("cannot be imported")
+            raise Unsupported("cannot be imported")
         members = self._after_edit(resource.previous) if resource.previous else manifest.body
         self._members, self.notes = with_inherited(resource, members)
         writing = Writing()
         writing.resource_body(self.known.block, self._members)
         self.needs_version_3 = writing.needs_version_3
-        for misfit in writing.differences:
-            self.obstacles.append(self._finding(rules.TYPED_DIFFERENCE, misfit.problem, misfit.path, harmless=True))
+        for limit in writing.differences:
+            self.obstacles.append(self._finding(rules.TYPED_DIFFERENCE, limit.problem, limit.path, harmless=True))
         if problem := wait_problem(manifest.kind, resource.wait):
             self.obstacles.append(self._finding(rules.TYPED_WAIT, problem, (), harmless=True))
 

@@ -9,8 +9,8 @@ from manifest2hcl.hcl.strings import quoted
 from manifest2hcl.kube.workloads import containers
 from manifest2hcl.settings.selectors import FieldPath
 from manifest2hcl.terraform.resources import Resource
+from manifest2hcl.terraform.types.manifest.computed import taken_over
 from manifest2hcl.terraform.types.typed.mapping import GROUP, BlockType, TypedKind
-from manifest2hcl.terraform.workarounds.computed import taken_over
 
 _OWNED = "A controller sets what ignore_changes lists."
 _ALTERED = "Without ignore_changes, the provider would take a default for a change, and replace the object."

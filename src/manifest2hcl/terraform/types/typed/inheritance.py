@@ -8,9 +8,9 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, group_kind_of
 from manifest2hcl.core.values import Path, dig, list_at
 from manifest2hcl.kube.defaults import with_value
-from manifest2hcl.kube.workloads import pod_spec_path
+from manifest2hcl.kube.kinds import pod_spec_path
 from manifest2hcl.terraform.resources import Resource
-from manifest2hcl.terraform.types.typed.defaults import Members
+from manifest2hcl.terraform.types.typed.written_defaults import Members
 
 _TOKEN, _NON_ROOT = "automountServiceAccountToken", "runAsNonRoot"
 _FROM_ACCOUNT = "The pod repeats its account's automount_service_account_token, which the provider would override."

@@ -9,9 +9,9 @@ from typing import Any
 from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.values import dig, list_at, same
 from manifest2hcl.hcl.calls import base64_of, call
-from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
-from manifest2hcl.terraform.types.typed.misfits import NOTHING_IF_EMPTY, ZERO_IS_UNSET
+from manifest2hcl.terraform.types.typed.unsupported import NOTHING_IF_EMPTY, ZERO_IS_UNSET
+from manifest2hcl.terraform.types.typed.written_defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, Members, value_of
 
 # What the provider sends for an argument that is left out, where the server would choose otherwise or refuse.
 _PROVIDER_DEFAULTS: dict[str, Members] = {

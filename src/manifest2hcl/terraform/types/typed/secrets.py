@@ -1,6 +1,7 @@
 """Secrets as kubernetes_secret_v1, the one resource of this provider that keeps values out of plans."""
 
 import binascii
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -117,8 +118,6 @@ def _has_binary_value(secret: Manifest) -> bool:
 
 def _plain(value: Any) -> str | None:
     """The text that some base64 stands for, if Terraform can hold it exactly."""
-    import unicodedata
-
     try:
         text = binascii.a2b_base64(value, strict_mode=True).decode()
     except (ValueError, TypeError):

@@ -1,6 +1,7 @@
 """An object as the arguments and blocks of its typed resource."""
 
 import binascii
+import unicodedata
 from functools import lru_cache
 from typing import Any
 
@@ -8,11 +9,11 @@ from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.writer import Block, Body
-from manifest2hcl.terraform.types.typed import misfits
+from manifest2hcl.terraform.types.typed import unsupported
 from manifest2hcl.terraform.types.typed.adjustments import ADJUSTMENTS
-from manifest2hcl.terraform.types.typed.defaults import ALWAYS_WRITTEN, Members, value_of
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType
-from manifest2hcl.terraform.types.typed.misfits import Misfit
+from manifest2hcl.terraform.types.typed.unsupported import Unsupported
+from manifest2hcl.terraform.types.typed.written_defaults import ALWAYS_WRITTEN, Members, value_of
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "s": (str,),
@@ -27,7 +28,7 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
 # The resource's type says these.
 _HEADER = ("apiVersion", "kind")
 # Other structs are written as they are.
-_INCOMPLETE = {*ADJUSTMENTS, *ALWAYS_WRITTEN, *misfits.SENT_UNASKED, "PersistentVolumeSpec"}
+_INCOMPLETE = {*ADJUSTMENTS, *ALWAYS_WRITTEN, *unsupported.SENT_UNASKED, "PersistentVolumeSpec"}
 
 
 def completed(block: BlockType, members: Members) -> Members:
@@ -47,20 +48,20 @@ class Writing:
     def __init__(self) -> None:
         self.needs_version_3 = False
         # Where the stored object would differ from kubectl's, but mean the same.
-        self.differences: list[Misfit] = []
+        self.differences: list[Unsupported] = []
         self._path: list[str | int] = []
 
     def resource_body(self, block: BlockType, members: Members) -> Body:
-        """Raises Misfit."""
+        """Raises Unsupported."""
         try:
             attributes, metadata, *blocks = self._body(block, members)
-        except Misfit as misfit:
-            raise Misfit(misfit.problem, *self._here(), *misfit.path) from None
+        except Unsupported as limit:
+            raise Unsupported(limit.problem, *self._here(), *limit.path) from None
         return [metadata, attributes, *blocks]
 
     def _body(self, block: BlockType, members: Any) -> Body:
         if type(members) is not dict:
-            raise Misfit("needs a block, written out, for")
+            raise Unsupported("needs a block, written out, for")
         if block.struct in _INCOMPLETE:
             self._note_stand_ins(block.struct, members)
             members = completed(block, members)
@@ -84,21 +85,21 @@ class Writing:
     def _add_block(self, body: Body, argument: Argument, value: Any) -> None:
         inner = self._body(argument.block, value)
         is_empty = not any(inner)
-        if is_empty and argument.field in misfits.LOST_IF_EMPTY:
+        if is_empty and argument.field in unsupported.LOST_IF_EMPTY:
             self._differ("cannot hold an empty")
-        elif not (is_empty and argument.field in misfits.NOTHING_IF_EMPTY):
+        elif not (is_empty and argument.field in unsupported.NOTHING_IF_EMPTY):
             body.append(Block(argument.name, (), inner))
 
     def _add_blocks(self, body: Body, argument: Argument, elements: Any) -> None:
         if type(elements) is not list:
-            raise Misfit("needs blocks, written out, for")
+            raise Unsupported("needs blocks, written out, for")
         if len(elements) > 1 and "1" in argument.flags:
-            raise Misfit("holds only one element of")
+            raise Unsupported("holds only one element of")
         block_type = argument.block
         for index, element in enumerate(elements):
             self._path.append(index)
-            if element == {} and argument.field not in misfits.EMPTY_ELEMENT_IS_SENT:
-                raise Misfit("cannot hold an empty")
+            if element == {} and argument.field not in unsupported.EMPTY_ELEMENT_IS_SENT:
+                raise Unsupported("cannot hold an empty")
             body.append(Block(argument.name, (), self._body(block_type, element)))
             self._path.pop()
         self._check_order(argument, elements)
@@ -107,23 +108,23 @@ class Writing:
         self.needs_version_3 |= "+" in argument.flags
         if type(value) is not Expression:
             if not _is_accepted(argument, value):
-                raise Misfit("cannot hold the value of")
+                raise Unsupported("cannot hold the value of")
             self._check_order(argument, value)
         if argument.form == "o":
             return call("format", "0%o", value) if type(value) is Expression else f"0{value:o}"
         return _decoded(value) if argument.form == "x" else value
 
     def _check_order(self, argument: Argument, elements: Any) -> None:
-        if "u" in argument.flags and len(elements) > 1 and not misfits.is_in_set_order(elements, argument.field):
+        if "u" in argument.flags and len(elements) > 1 and not unsupported.is_in_set_order(elements, argument.field):
             self._differ("changes the order of")
 
     def _note_stand_ins(self, struct: str, members: Members) -> None:
-        for path in misfits.SENT_UNASKED.get(struct, ()):
+        for path in unsupported.SENT_UNASKED.get(struct, ()):
             if dig(members, *path) is None:
                 self._differ("stores the usual value in place of a missing", *path)
 
     def _differ(self, problem: str, *path: str) -> None:
-        self.differences.append(Misfit(problem, *self._here(), *path))
+        self.differences.append(Unsupported(problem, *self._here(), *path))
 
     def _here(self) -> list[str | int]:
         return [step for step in self._path if step != GROUP]
@@ -136,16 +137,16 @@ def _arguments(block: BlockType, keys: tuple[str, ...]) -> list[tuple[Argument, 
     is_root = "metadata" in block.by_key
     for key in keys:
         if key not in block.by_key and not (is_root and key in _HEADER):
-            raise Misfit("has no argument for", key)
+            raise Unsupported("has no argument for", key)
     required = [key for key, argument in block.by_key.items() if "!" in argument.flags]
-    for key in (*required, *misfits.NEEDED.get(block.struct, ())):
+    for key in (*required, *unsupported.NEEDED.get(block.struct, ())):
         if key not in keys:
-            raise Misfit("cannot do without", key)
+            raise Unsupported("cannot do without", key)
     return [(argument, _plain_type(argument)) for key, argument in block.by_key.items() if key in keys]
 
 
 def _plain_type(argument: Argument) -> type | None:
-    is_special = argument.field in misfits.ACCEPTS or {*argument.flags} & {"u", "+"}
+    is_special = argument.field in unsupported.ACCEPTS or {*argument.flags} & {"u", "+"}
     return None if is_special or argument.form in "BLox" else _PYTHON_TYPES[argument.form][0]
 
 
@@ -153,25 +154,23 @@ def _is_accepted(argument: Argument, value: Any) -> bool:
     if type(value) not in _PYTHON_TYPES[argument.form]:
         return False
     if value == "" and "?" not in argument.flags:
-        return argument.field in misfits.EMPTY_TEXT_IS_SENT
-    if value == 0 and argument.field in misfits.ZERO_IS_UNSET:
+        return argument.field in unsupported.EMPTY_TEXT_IS_SENT
+    if value == 0 and argument.field in unsupported.ZERO_IS_UNSET:
         return False
-    accepts = misfits.ACCEPTS.get(argument.field)
+    accepts = unsupported.ACCEPTS.get(argument.field)
     elements = value if argument.form == "l" else [value]
     return not accepts or all(type(element) is Expression or accepts(element) for element in elements)
 
 
 def _decoded(encoded: str) -> str:
     """The provider takes bytes as the text that they spell."""
-    import unicodedata
-
     if type(encoded) is Expression:
         [text] = arguments_of(encoded, "base64encode") or [call("base64decode", encoded)]
         return str(text) if type(text) is not Expression else text
     try:
         text = binascii.a2b_base64(encoded, strict_mode=True).decode()
     except ValueError:
-        raise Misfit("holds only text in") from None
+        raise Unsupported("holds only text in") from None
     if not unicodedata.is_normalized("NFC", text):
-        raise Misfit("holds only text in Unicode NFC in")
+        raise Unsupported("holds only text in Unicode NFC in")
     return str(text)

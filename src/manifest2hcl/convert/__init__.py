@@ -1,0 +1,1 @@
+"""`convert` without I/O: read, run the passes, emit."""

@@ -1,0 +1,1 @@
+"""`lint` and `clean` without I/O. Both run the passes of `convert`."""

@@ -1,0 +1,41 @@
+"""Which files, objects and findings `lint` and `clean` deal with."""
+
+import os
+from collections.abc import Sequence
+
+from manifest2hcl.bundle import Bundle
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding, Level
+from manifest2hcl.core.model import HEADER_KEYS, Manifest, Source
+from manifest2hcl.kube.catalog import Catalog
+from manifest2hcl.read.objects import read_crds
+from manifest2hcl.settings.model import Settings
+from manifest2hcl.settings.suppression import is_silenced
+
+UNPARSED = (rules.INVALID_SYNTAX, rules.OVER_LIMIT)
+
+
+def may_hold_object(source: Source) -> bool:
+    """Hooks hand over every file. One that cannot hold an object is none of our business, even if it is broken."""
+    if source.is_terraform:
+        return "kubernetes_" in source.text or "kubectl_manifest" in source.text
+    return '"format_version"' in source.text[:100] or sum(key in source.text for key in HEADER_KEYS) > 1
+
+
+def bundles_of(manifests: list[Manifest], crds: Sequence[Source], settings: Settings) -> list[Bundle]:
+    """All YAML and JSON is one bundle, and so is each Terraform module."""
+    catalog = Catalog([*read_crds(crds), *manifests], settings.kubernetes_version)
+    groups: dict[str | None, list[Manifest]] = {}
+    for manifest in manifests:
+        source = manifest.document.source
+        module = source.name if manifest.address else os.path.dirname(source.name)
+        folder = module if manifest.document.syntax == "hcl" else None
+        groups.setdefault(folder, []).append(manifest)
+    return [
+        Bundle(group, settings if folder is None else settings._replace(variables=()), catalog)
+        for folder, group in groups.items()
+    ]
+
+
+def is_reported(finding: Finding, settings: Settings) -> bool:
+    return finding.lint_level > Level.OFF and not is_silenced(finding, settings)

@@ -1,0 +1,115 @@
+"""Fields to which the server or a well-known controller adds, so that the provider must accept any answer."""
+
+from collections.abc import Iterator
+
+from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.kube.kinds import CRD
+from manifest2hcl.kube.workloads import containers
+from manifest2hcl.terraform.resources import Resource
+
+_RESTARTABLE = ("DaemonSet.apps", "Deployment.apps", "StatefulSet.apps")
+_INJECTORS = ("cert-manager.io/inject-", "service.beta.openshift.io/inject-cabundle")
+# "-----BEGIN" in base64.
+_PEM_START = "LS0tLS1CRUdJT"
+
+
+def add_computed_fields(resource: Resource) -> None:
+    manifest = resource.manifest
+    overwritten = [show_path(path) for path in taken_over(resource)]
+    extended = _present(manifest, _extended_later(manifest))
+    resource.computed_fields += (*filled_on_create(manifest), *extended, *overwritten, *resource.given_computed_fields)
+    # Once a controller owns the field, an edit in the input gets through only by force.
+    resource.needs_force |= bool(overwritten)
+
+
+def taken_over(resource: Resource) -> list[Path]:
+    """The fields of the input that a controller comes to own."""
+    paths = _overwritten(resource.manifest, resource.is_autoscaled)
+    return [path for path in paths if resource.manifest.get(*path) is not None]
+
+
+def filled_on_create(manifest: Manifest) -> list[str]:
+    """Without these, the very first apply fails."""
+    return _present(manifest, _filled(manifest))
+
+
+def _present(manifest: Manifest, paths: Iterator[Path]) -> list[str]:
+    """A field that the manifest leaves out may come back as anything."""
+    return [show_path(path) for path in paths if manifest.get(*path) is not None]
+
+
+def _filled(manifest: Manifest) -> Iterator[Path]:
+    kind = manifest.group_kind
+    if kind == "Job.batch" and not manifest.get("spec", "manualSelector"):
+        yield ("spec", "template", "metadata", "labels")
+    elif kind == "Pod":
+        yield from _filled_in_pod(manifest)
+    elif kind == "LimitRange":
+        for path, limit in manifest.elements("spec", "limits"):
+            if limit.get("type") == "Container":
+                yield from _lacking(manifest, path, "default", "max")
+                yield from _lacking(manifest, path, "defaultRequest", "default", "max", "min")
+    elif kind in ("PersistentVolume", "PersistentVolumeClaim"):
+        yield from _unless_listed(manifest, ("metadata", "finalizers"), "-protection")
+    elif kind == "Namespace":
+        yield from _unless_listed(manifest, ("spec", "finalizers"), "kubernetes")
+    elif kind == "Service":
+        yield from _filled_in_service(manifest)
+
+
+def _filled_in_service(service: Manifest) -> Iterator[Path]:
+    if "DualStack" in str(service.get("spec", "ipFamilyPolicy")):
+        yield from (("spec", key) for key in ("clusterIPs", "ipFamilies") if service.get("spec", key, 1) is None)
+    if service.get("spec", "sessionAffinity") in (None, "None") and service.get("spec", "sessionAffinityConfig"):
+        yield ("spec", "sessionAffinityConfig")  # Without an affinity, the server clears it.
+
+
+def _filled_in_pod(pod: Manifest) -> Iterator[Path]:
+    tolerated = {item.get("key") for _, item in pod.elements("spec", "tolerations") if isinstance(item.get("key"), str)}
+    if not tolerated >= {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}:
+        yield ("spec", "tolerations")
+    yield from _lacking(pod, ("spec", "resources"), "requests", "limits")
+    for container in containers(pod):
+        yield from _lacking(pod, (*container, "resources"), "requests", "limits")
+
+
+def _lacking(manifest: Manifest, holder: Path, field: str, *defaulted_from: str) -> Iterator[Path]:
+    own = manifest.mapping(*holder, field)
+    if any(key not in own for other in defaulted_from for key in manifest.mapping(*holder, other)):
+        yield (*holder, field)
+
+
+def _unless_listed(manifest: Manifest, path: Path, ending: str) -> Iterator[Path]:
+    names = manifest.get(*path)
+    if isinstance(names, list) and not any(str(name).endswith(ending) for name in names):
+        yield path
+
+
+def _extended_later(manifest: Manifest) -> Iterator[Path]:
+    if manifest.group_kind in _RESTARTABLE:
+        yield ("spec", "template", "metadata", "annotations")  # kubectl rollout restart adds one.
+    elif manifest.is_secret and manifest.get("type") == "kubernetes.io/service-account-token":
+        yield ("data",)
+    elif manifest.group_kind == "ServiceAccount":
+        yield ("secrets",)
+    yield ("metadata", "finalizers")
+
+
+def _overwritten(manifest: Manifest, is_autoscaled: bool) -> Iterator[Path]:
+    if is_autoscaled:
+        yield ("spec", "replicas")
+    if manifest.group_kind == "ClusterRole.rbac.authorization.k8s.io" and manifest.get("aggregationRule"):
+        yield ("rules",)
+    for path in _ca_bundles(manifest):
+        is_placeholder = not str(manifest.get(*path)).startswith((_PEM_START, "${"))
+        if is_placeholder or any(key.startswith(_INJECTORS) for key in manifest.mapping("metadata", "annotations")):
+            yield path
+
+
+def _ca_bundles(manifest: Manifest) -> list[Path]:
+    if manifest.group == "admissionregistration.k8s.io":
+        return [(*path, "clientConfig", "caBundle") for path, _ in manifest.elements("webhooks")]
+    if manifest.group_kind == CRD:
+        return [("spec", "conversion", "webhook", "clientConfig", "caBundle")]
+    return [("spec", "caBundle")] if manifest.group == "apiregistration.k8s.io" else []

@@ -1,1 +1,0 @@
-"""What the providers need beyond the object itself, so that applies succeed and plans are clean."""
