@@ -9,7 +9,7 @@ from manifest2hcl.convert import pipeline
 from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.model import Source
 from manifest2hcl.settings.model import settings_from
-from manifest2hcl.terraform.regenerating.previous import OldFile
+from manifest2hcl.terraform.recall.old_files import OldFile
 from tests.support import as_written, doc, run, write
 
 MAP = doc("ConfigMap", "data: {a: b}")

@@ -39,6 +39,8 @@ class Bundle:
         self.left_out: dict[Manifest, Finding] = {}
         # Each field that --set or one of its kin has set, with the value that it had in the normalised input.
         self.replaced: dict[tuple[Manifest, Path], Any] = {}
+        # Each object that stands in for a hook of the same name, with that hook.
+        self.hook_twins: dict[Manifest, Manifest] = {}
         # Where --set has put literals that are yet to be normalised.
         self.assigned: dict[Manifest, set[Path]] = {}
 
@@ -50,7 +52,10 @@ class Bundle:
         namespaced = self.catalog.of(manifest).namespaced
         if namespaced is False:
             return ""
-        return manifest.namespace or ((self.settings.namespace or "default") if namespaced else "")
+        if manifest.namespace or not namespaced:
+            return manifest.namespace
+        release = manifest.document.source.release
+        return release.namespace if release else self.settings.namespace or "default"
 
     def identity_of(self, manifest: Manifest) -> Identity:
         return Identity(manifest.group, manifest.kind, self.namespace_of(manifest), manifest.name)

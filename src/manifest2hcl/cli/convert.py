@@ -5,6 +5,7 @@ import click
 from manifest2hcl import cli
 from manifest2hcl.cli import flags
 from manifest2hcl.cli.console import Console, with_console
+from manifest2hcl.cli.redirection import redirected_terraform_file
 from manifest2hcl.commands.convert import plan
 from manifest2hcl.commands.job import Job
 from manifest2hcl.core import parallel
@@ -15,7 +16,7 @@ from manifest2hcl.settings.renders import renders_from
 def _groups() -> dict[str, list[click.Option]]:
     groups = flags.conversion_flags()
     groups["Input"].append(flags.stdin_name())
-    groups["Output"] += flags.dry_runs()
+    groups["Output"] += [flags.caught_up(), *flags.dry_runs()]
     groups["Messages"] += flags.messages()
     groups["As in tfk8s"] = [
         click.Option(["-f", "--file", "files"], multiple=True, metavar="PATH", help="An input. Repeatable."),
@@ -49,7 +50,7 @@ def command(console: Console, check: bool, diff: bool, **given: Any) -> int:
     if (check or diff) and not (job.output or job.out_dir):
         raise click.UsageError("--check and --diff need --output or --out-dir to compare with.")
     with console.progress("Converting"):
-        planned = plan(job, console.read_stdin, parallel.available_processes())
+        planned = plan(job, console.read_stdin, parallel.available_processes(), redirected_terraform_file())
     console.notify(planned.findings)
     console.out_bytes(planned.stdout)
     differs = console.carry_out(planned.files, check=check, diff=diff, announce=console.verbose)
@@ -63,7 +64,7 @@ def _job(given: dict[str, Any]) -> Job:
     if given["split"] and not out_dir:
         raise click.UsageError("--split needs --out-dir.")
     try:
-        renders = renders_from([given])
+        renders = renders_from([given | {"namespace": None}])
     except ValueError as error:
         raise click.UsageError(f"{error}.") from None
     inputs = [*given["files"], *given["paths"]] or ([] if given["patches"] or any(renders) else ["-"])

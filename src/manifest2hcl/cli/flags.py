@@ -86,6 +86,10 @@ def config() -> click.Option:
     return click.Option(["--config"], type=click.Path(), help=explanation)
 
 
+def caught_up() -> click.Option:
+    return switch("--caught-up", help="Every state has been applied, so drop the moved, removed and import blocks.")
+
+
 def dry_runs() -> list[click.Option]:
     return [
         switch("--check", help="Write nothing, and exit 1 if a file would change."),

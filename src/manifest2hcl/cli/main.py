@@ -6,6 +6,7 @@ import os
 import click
 
 from manifest2hcl import cli
+from manifest2hcl.cli import redirection
 from manifest2hcl.cli.flags import version_option
 
 _COMMANDS = ("convert", "lint", "clean", "sync", "rules")
@@ -34,6 +35,26 @@ def group() -> None:
 
 
 def main(arguments: list[str]) -> int:
+    code = cli.FAILED
+    try:
+        code = _run(arguments)
+    finally:
+        if code == cli.FAILED and redirection.is_regular_file() and _prints_hcl(arguments):
+            redirection.mark_as_failed()
+    return code
+
+
+def _prints_hcl(arguments: list[str]) -> bool:
+    """The command line may be what is wrong, so it is read leniently."""
+    context = click.Context(group)
+    if not (arguments[:1] == ["convert"] and (command := group.get_command(context, "convert"))):
+        return redirection.redirected_terraform_file() is not None
+    lenient = command.make_context("convert", arguments[1:], resilient_parsing=True, ignore_unknown_options=True)
+    given = lenient.params
+    return given.get("to") in (None, "hcl") and given.get("output") in (None, "-") and not given.get("out_dir")
+
+
+def _run(arguments: list[str]) -> int:
     """Unlike `group.main`, it lets Ctrl-C and a closed pipe reach the caller without a word."""
     try:
         if instruction := os.environ.get(_COMPLETION):

@@ -14,16 +14,26 @@ from manifest2hcl.settings.options import FILE_NAME, OPTIONS
     "sync",
     short_help=f"Run the conversions in {FILE_NAME}.",
     params=[
+        click.Argument(["names"], nargs=-1, metavar="[NAME]..."),
         flags.config(),
         flags.switch("--if-configured", help="Do nothing if there are no conversions, as the hook does."),
         flags.flag_for(OPTIONS["force"]),
+        flags.caught_up(),
         *flags.dry_runs(),
         *flags.messages(),
     ],
 )
 @with_console
-def command(console: Console, config: str | None, if_configured: bool, force: bool, check: bool, diff: bool) -> int:
-    """Run every conversion in manifest2hcl.yaml, and remove generated files whose input is gone.
+def command(
+    console: Console,
+    config: str | None,
+    names: tuple[str, ...],
+    if_configured: bool,
+    check: bool,
+    diff: bool,
+    **switches: bool,
+) -> int:
+    """Run the conversions in manifest2hcl.yaml, or the named ones, and remove generated files whose input is gone.
 
     Exits 1 if it changed a file, so that a commit hook stops for you to look.
 
@@ -43,7 +53,7 @@ def command(console: Console, config: str | None, if_configured: bool, force: bo
         message = f"there is no {FILE_NAME} in this folder or above it"
         raise Failure(Finding(rules.INVALID_SETTING, message, advice="Create one, or use --config."))
     with console.progress("Converting"):
-        planned = plan_sync(found, console.read_stdin, parallel.available_processes(), force=force)
+        planned = plan_sync(found, console.read_stdin, parallel.available_processes(), names, **switches)
     console.notify(planned.findings)
     differs = console.carry_out(planned.files, check=check, diff=diff, announce=True)
     return cli.CHANGES_OR_ERRORS if differs else cli.OK

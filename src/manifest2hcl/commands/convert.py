@@ -8,6 +8,8 @@ from manifest2hcl.commands.convert_inputs import load_inputs
 from manifest2hcl.commands.job import Job
 from manifest2hcl.convert import pipeline
 from manifest2hcl.core.findings import Finding
+from manifest2hcl.settings.model import Target
+from manifest2hcl.sources.git import tracked_copy
 from manifest2hcl.sources.load import ReadStdin
 from manifest2hcl.sources.write import Change
 
@@ -19,12 +21,20 @@ class Plan(NamedTuple):
     findings: list[Finding]
 
 
-def plan(job: Job, read_stdin: ReadStdin, processes: int) -> Plan:
-    if job.output or job.out_dir:
-        from manifest2hcl.commands.output_files import plan_folder
+def plan(job: Job, read_stdin: ReadStdin, processes: int, redirected: str | None = None) -> Plan:
+    """`redirected` is the empty file that standard output goes to, if there is one."""
+    is_printed = not (job.output or job.out_dir)
+    if redirected and is_printed and job.settings.target is Target.RESOURCES:
+        old = tracked_copy(redirected)
+        job = job if old is None else job._replace(output=redirected, old_output=old)
+    [[loaded]] = load_inputs([[job]], read_stdin)
+    if not (job.output or job.out_dir):
+        output = pipeline.convert(loaded.inputs, job.settings, pipeline.Destination(), processes)
+        return Plan([], output.files["-"], [*output.findings, *kubectl_requirement.notices(output)])
+    from manifest2hcl.commands.output_files import plan_folder
 
-        files, findings = plan_folder([job], read_stdin, processes)
-        return Plan(files, [], findings)
-    inputs, _ = load_inputs(job, read_stdin)
-    output = pipeline.convert(inputs, job.settings, pipeline.Destination(), processes)
-    return Plan([], output.files["-"], [*output.findings, *kubectl_requirement.notices(output)])
+    files, findings = plan_folder([loaded], processes)
+    printed = [change for change in files if is_printed and change.path == redirected]
+    return Plan(
+        [change for change in files if change not in printed], [change.new or b"" for change in printed], findings
+    )

@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Collection, Sequence
+from itertools import islice
+from typing import NamedTuple
 
+from manifest2hcl.commands.crd_inputs import crds_in, is_chart
 from manifest2hcl.commands.job import Job
 from manifest2hcl.convert import pipeline
-from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.findings import Finding, all_or_none
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
+from manifest2hcl.settings.renders import Chart
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, Found, find_at
 from manifest2hcl.sources.kustomizations import listed_files
 from manifest2hcl.sources.load import ReadStdin, existing_text, load, load_all
@@ -17,26 +21,31 @@ from manifest2hcl.sources.module_files import ModuleFiles
 Loaded = dict[Source, str | None]
 
 
-def load_inputs(job: Job, read_stdin: ReadStdin) -> tuple[pipeline.Inputs, Loaded]:
-    """Also gives the manifests and patches by their paths."""
-    loader = _Loader(job, read_stdin)
-    patches = loader.load(job.patches)
-    manifests = loader.load(job.inputs, {os.path.realpath(patch.name) for patch in patches})
-    crds = loader.load(job.crds)
-    rendered, again = loader.render()
-    inputs = pipeline.Inputs(
-        [*manifests, *rendered],
-        list(patches),
-        list(crds),
-        loader.findings,
-        loader.named,
-        again and [*manifests, *again],
-    )
-    if any(source.is_terraform for source in manifests):
-        inputs = inputs._replace(files=ModuleFiles(list(manifests)))
-    if job.state:
-        inputs = inputs._replace(state=read_stdin() if job.state == "-" else load(job.state))
-    return inputs, manifests | rendered | patches
+class JobInputs(NamedTuple):
+    job: Job
+    inputs: pipeline.Inputs
+    # The manifests and patches.
+    paths: Loaded
+
+
+def load_inputs(modules: Sequence[Sequence[Job]], read_stdin: ReadStdin) -> list[list[JobInputs]]:
+    """For the conversions of each module."""
+    loaders = [all_or_none(lambda job: _Loader(job, read_stdin), jobs) for jobs in modules]
+    if any(loader.charts for group in loaders for loader in group):
+        from manifest2hcl.commands.charts import ChartModule, render_charts
+
+        wanted = [
+            ChartModule(
+                [(chart, loader.job.settings) for loader in group for chart in loader.charts],
+                [source for loader in group for source in (*loader.manifests, *loader.crds)],
+            )
+            for group in loaders
+        ]
+        for group, results in zip(loaders, map(iter, render_charts(wanted, read_stdin)), strict=True):
+            for loader in group:
+                for index, (name, first, second, findings) in enumerate(islice(results, len(loader.charts))):
+                    loader.add_chart(name, first, second, findings, is_input=index < len(loader.job.renders.charts))
+    return [[loader.result() for loader in group] for group in loaders]
 
 
 class _Loader:
@@ -45,6 +54,44 @@ class _Loader:
         self.read_stdin = read_stdin
         self.findings: list[Finding] = []
         self.named: list[tuple[str, Sequence[Source]]] = []
+        self.patches = self.load(job.patches)
+        self.manifests = self.load(job.inputs, {os.path.realpath(patch.name) for patch in self.patches})
+        outputs = [path for path in job.crds if path.endswith(TERRAFORM_SUFFIXES)]
+        self.crds = list(self.load([path for path in job.crds if not is_chart(path) and path not in outputs]))
+        for source in load_all(outputs, read_stdin, self.findings).values():
+            self.crds.append(crds_in(source))
+            self.named.append((source.name, self.crds[-1:]))
+        self.charts = [*job.renders.charts, *job.crd_charts, *map(Chart, filter(is_chart, job.crds))]
+        for folder in job.renders.kustomizations:
+            from manifest2hcl.sources.render import build_kustomization
+
+            source = build_kustomization(folder)
+            self.manifests[source] = "kustomization.yaml"
+            self.named.append((source.name, [source]))
+        self.again = list(self.manifests)
+
+    def add_chart(
+        self, name: str, first: dict[str, Source], second: dict[str, Source], findings: list[Finding], *, is_input: bool
+    ) -> None:
+        self.named.append((name, list(first.values())))
+        if is_input:
+            self.manifests |= {source: template for template, source in first.items()}
+            self.again += second.values()
+            self.findings += findings
+        else:
+            self.crds += first.values()
+
+    def result(self) -> JobInputs:
+        job, manifests = self.job, list(self.manifests)
+        is_random = [source.text for source in self.again] != [source.text for source in manifests]
+        inputs = pipeline.Inputs(
+            manifests, list(self.patches), self.crds, self.findings, self.named, self.again if is_random else ()
+        )
+        if any(source.is_terraform for source in manifests):
+            inputs = inputs._replace(files=ModuleFiles(manifests))
+        if job.state:
+            inputs = inputs._replace(state=self.read_stdin() if job.state == "-" else load(job.state))
+        return JobInputs(job, inputs, self.manifests | self.patches)
 
     def load(self, paths: Sequence[str], patch_paths: Collection[str] = ()) -> Loaded:
         loaded: Loaded = {}
@@ -59,25 +106,6 @@ class _Loader:
             sources = [by_real_path[real] for real in files if real in by_real_path]
             self.named.append((path if os.path.isdir(path) or not sources else sources[0].name, sources))
         return loaded
-
-    def render(self) -> tuple[Loaded, list[Source]]:
-        """Also gives all the sources as a second run made them, if a chart's differ."""
-        if not any(self.job.renders):
-            return {}, []
-        from manifest2hcl.sources import render
-
-        loaded: Loaded = {}
-        for folder in self.job.renders.kustomizations:
-            source = render.build_kustomization(folder)
-            loaded[source] = "kustomization.yaml"
-            self.named.append((source.name, [source]))
-        again = list(loaded)
-        for chart in self.job.renders.charts:
-            name, first, second = render.render_chart(chart, self.job.settings)
-            loaded |= {source: template for template, source in first.items()}
-            again += second.values()
-            self.named.append((name, list(first.values())))
-        return loaded, again if [source.text for source in again] != [source.text for source in loaded] else []
 
     def _module_files(self, folder: str) -> dict[str, Found]:
         """On the way back to YAML, a folder is a module if its Terraform is more than our output of its YAML."""

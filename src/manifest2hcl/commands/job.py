@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from manifest2hcl.settings.model import Settings
-from manifest2hcl.settings.renders import Renders
+from manifest2hcl.settings.renders import Chart, Renders
 
 
 class Job(NamedTuple):
@@ -21,6 +21,10 @@ class Job(NamedTuple):
     settings_file: str | None = None
     renders: Renders = Renders()
     state: str | None = None
+    # Charts to read for their CRDs only.
+    crd_charts: Sequence[Chart] = ()
+    # What `output` held before a shell's redirection emptied it.
+    old_output: bytes | None = None
 
     @property
     def folder(self) -> str:

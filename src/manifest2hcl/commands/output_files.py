@@ -7,27 +7,28 @@ import stat
 from collections.abc import Collection, Iterable, Sequence
 
 from manifest2hcl.commands import kubectl_requirement, layout, repository
-from manifest2hcl.commands.convert_inputs import load_inputs
-from manifest2hcl.commands.job import Job
-from manifest2hcl.commands.ownership import OutputFolder, recorded
+from manifest2hcl.commands.convert_inputs import JobInputs
+from manifest2hcl.commands.ownership import PIPE, OutputFolder, recorded
+from manifest2hcl.commands.partial_sync import check_partial
 from manifest2hcl.convert import pipeline
+from manifest2hcl.convert.normalising import normalise
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Place, all_or_none
 from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.settings.model import Target
-from manifest2hcl.sources.load import ReadStdin
 from manifest2hcl.sources.write import Change, existing_bytes, unsafe
 from manifest2hcl.terraform.folder import Folder, blocks_of, is_override
-from manifest2hcl.terraform.regenerating.previous import OldFile
+from manifest2hcl.terraform.recall.old_files import OldFile
 
 
 def plan_folder(
-    jobs: Sequence[Job], read_stdin: ReadStdin, processes: int, conversions: Collection[str] = ()
+    loaded: Sequence[JobInputs], processes: int, conversions: Collection[str] = (), only: Collection[str] = ()
 ) -> tuple[list[Change], list[Finding]]:
-    """`conversions` are the names of all that the settings file has."""
+    """`conversions` are the names of all that the settings file has. With `only`, the others are not written."""
+    jobs = [item.job for item in loaded]
     on_disk = OutputFolder(jobs[0].folder, jobs)
-    writers = all_or_none(lambda job: _Writer(job, on_disk, read_stdin), jobs)
+    writers = all_or_none(lambda item: _Writer(item, on_disk), loaded)
     stale = on_disk.orphans(jobs[0].settings_file, conversions) if jobs[0].settings_file else []
     replaced = {*stale, *(path for writer in writers for path in writer.own)}
     # Our own override files say nothing of what the user has set up.
@@ -50,12 +51,26 @@ def plan_folder(
     outputs |= zip(others, all_or_none(lambda writer: writer.convert_alone(processes), others), strict=True)
 
     changes: dict[str, Change] = {}
+    held_back: set[str] = set()
     for writer, output in outputs.items():
-        for change in writer.changes(output, folder, replaced):
+        own = writer.changes(output, folder, replaced)
+        for change in own:
             if changes.setdefault(change.path, change) is not change:
                 raise unsafe(change.path, "two conversions write this file", "Give each its own output.")
-    attributes, findings = repository.keep_line_ends(on_disk.path, list(changes.values()))
+        if only and writer.job.name not in only:
+            held_back.update(writer.own, (change.path for change in own))
+            output.findings.clear()
     removals = [Change(path, existing_bytes(path), None) for path in sorted(replaced - changes.keys())]
+    if only:
+        held_back.update(stale)
+        check_partial([*changes.values(), *removals], held_back)
+        changes = {path: change for path, change in changes.items() if path not in held_back}
+        removals = [change for change in removals if change.path not in held_back]
+    others_generated = [
+        path for path, source in on_disk.files.items() if source.is_terraform and on_disk.is_generated(path)
+    ]
+    kept = [path for path in others_generated if path in held_back or path not in replaced]
+    attributes, findings = repository.git_attributes(on_disk.path, list(changes.values()), kept)
     input_files = {file for writer in writers for file in writer.input_files}
     for path, _, _ in removals:
         if _file_id(path) in input_files:
@@ -67,10 +82,10 @@ def plan_folder(
 class _Writer:
     """One conversion, with the files that it wrote last time."""
 
-    def __init__(self, job: Job, on_disk: OutputFolder, read_stdin: ReadStdin) -> None:
+    def __init__(self, loaded: JobInputs, on_disk: OutputFolder) -> None:
+        job, self.inputs, below = loaded
         self.job = job = job._replace(output=job.output and os.path.normpath(job.output))
         self.on_disk = on_disk
-        self.inputs, below = load_inputs(job, read_stdin)
         self.input_files = {_file_id(source.name) for group in self.inputs[:3] for source in group} - {None}
         if job.output:
             paths = [job.output] * len(below)
@@ -80,8 +95,16 @@ class _Writer:
         # The file or folder that was named, for each source.
         roots = {source: source.name.removesuffix(below[source] or "") or "." for source in below}
         spelled = {root: recorded(root, job.folder) for root in set(roots.values())} if job.out_dir else {}
-        self.named = {source: spelled.get(root) for source, root in roots.items()}
-        self.own = on_disk.owned_by(job, dict.fromkeys(paths), set(spelled.values()))
+        # A chart's path changes with its version, and is the same for two releases.
+        self.named = {source: _release_origin(source) or spelled.get(root) for source, root in roots.items()}
+        self.named = self.named if job.out_dir else dict.fromkeys(self.named)
+        names = {*spelled.values(), *filter(None, self.named.values())}
+        if PIPE in names and job.settings.split:
+            # Nothing tells one pipe from another, so it owns just the files that it writes.
+            [result] = normalise([(self.inputs, job.settings)], 1)
+            paths = [layout.split_path(item, job.settings.split, job.folder, job.settings.to) for item in result.bundle]
+            names.remove(PIPE)
+        self.own = on_disk.owned_by(job, dict.fromkeys(paths), names)
         self.override = kubectl_requirement.override_path(job)
         if job.settings.target is Target.RESOURCES and on_disk.is_generated(self.override):
             self.own.append(self.override)
@@ -157,6 +180,10 @@ class _Writer:
 
     def _is_another_s(self, path: str, replaced: Collection[str]) -> bool:
         return path not in replaced or self.on_disk.is_from_other_settings(path, self.job)
+
+
+def _release_origin(source: Source) -> str | None:
+    return source.release and f"<release {source.release.namespace}/{source.release.name}>"
 
 
 def _joined(pieces: Iterable[bytes]) -> bytes:

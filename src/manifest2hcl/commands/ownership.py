@@ -7,7 +7,10 @@ from manifest2hcl.commands.job import Job
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.sources.find import relative_path
-from manifest2hcl.sources.load import existing_text
+from manifest2hcl.sources.load import decode, existing_text
+
+# How a header names standard input, unless --stdin-filename does.
+PIPE = "<stdin>"
 
 
 class OutputFolder:
@@ -17,6 +20,8 @@ class OutputFolder:
         suffixes = (*(TERRAFORM_SUFFIXES if "hcl" in forms else ()), *(f".{form}" for form in forms - {"hcl"}))
         is_deep = any(job.out_dir and job.settings.to != "hcl" for job in jobs)
         self.files = {name: Source(name, existing_text(name)) for name in _listing(path, suffixes, is_deep=is_deep)}
+        for job in (job for job in jobs if job.output and job.old_output is not None):
+            self.files[str(job.output)] = decode(str(job.output), job.old_output or b"")
         self._origins = {name: headers.origin_of(source.text) for name, source in self.files.items()}
         self._by_conversion: dict[str | None, list[tuple[str, headers.Origin]]] = {}
         for name, origin in self._origins.items():
@@ -40,7 +45,7 @@ class OutputFolder:
                 is_own = bool(job.out_dir and origin.source and self._is_input(origin.source, named, folders))
             found += [name] if is_own else []
         if job.name and job.out_dir and job.settings.to == "json":
-            # The first line of JSON names no conversion, and a source only if `convert` wrote it.
+            # In format 2, the first line of JSON from `sync` names no writer.
             unnamed = [name for name, origin in self._by_conversion.get(None, ()) if not origin.source]
             found += [name for name in unnamed if name.endswith(suffixes)]
         return [name for name in dict.fromkeys(found) if os.path.isfile(name)]
@@ -67,7 +72,8 @@ class OutputFolder:
         if not origin or (origin.conversion and not origin.source):
             return bool(origin and job.name in (origin.conversion, None))
         # sync takes over from convert, whose command lines it replaces.
-        return not origin.source or self._is_gone(origin.source) or bool(job.name and not origin.conversion)
+        is_nameless = origin.source in (None, PIPE)
+        return is_nameless or self._is_gone(origin.source or "") or bool(job.name and not origin.conversion)
 
     def _is_from(self, origin: headers.Origin, settings_file: str) -> bool:
         return not origin.source or origin.source == recorded(settings_file, self.path) or self._is_gone(origin.source)
@@ -75,7 +81,7 @@ class OutputFolder:
     def _is_input(self, source: str, named: Collection[str], folders: Collection[str]) -> bool:
         """It is named, or lies in a named folder, or lay beside a named file as it would with a shell's glob."""
         steps = source.split("/")
-        if any("/".join(steps[:end]) in named for end in range(1, len(steps) + 1)):
+        if any("/".join(steps[:end]) in named and ".." not in steps[end:] for end in range(1, len(steps) + 1)):
             return True
         return os.path.dirname(source) in folders and self._is_gone(source)
 
@@ -87,6 +93,8 @@ def recorded(name: str, folder: str) -> str:
     """How a header names an input or a settings file: by a path that is the same in every checkout."""
     if not os.path.exists(name):
         return f"<{name.strip('<>')}>"
+    if not (os.path.isfile(name) or os.path.isdir(name)):
+        return PIPE
     return relative_path(os.path.realpath(name), os.path.realpath(folder)).replace(os.sep, "/")
 
 

@@ -1,58 +1,77 @@
 """What the folders above an output say about it: who calls it as a module, and how git checks it out."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatch
+from itertools import islice
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
+from manifest2hcl.sources.git import repository_of, upwards
 from manifest2hcl.sources.load import existing_text
 from manifest2hcl.sources.write import Change, existing_bytes
 from manifest2hcl.terraform.folder import Caller, blocks_of
 
 _LEVELS_SEARCHED = 3
-_ATTRIBUTES = f"{headers.banner()}# CRLF line ends would reach the cluster, in the text of heredocs.\n"
+_MOST_FOLDERS = 5_000
 _KEEP_LF = {"eol=lf", "-text", "binary"}
+_LINE_ENDS = (
+    "# CRLF line ends would reach the cluster, in the text of heredocs.\n*.tf text eol=lf\n*.tofu text eol=lf\n"
+)
 
 
 def caller_of(folder: str) -> Caller | None:
-    """Only the nearest folders above are searched."""
+    """The whole repository is searched, nearest first. Without one, that is what lies a few folders up."""
     target = os.path.realpath(folder)
-    for parent in list(_upwards(target))[1 : _LEVELS_SEARCHED + 1]:
-        names = os.listdir(parent) if os.access(parent, os.R_OK) else []
-        for path in (os.path.join(parent, name) for name in sorted(names) if name.endswith(TERRAFORM_SUFFIXES)):
-            text = existing_text(path) if os.access(path, os.R_OK) else ""
-            for block in blocks_of(Source(path, text)) if os.path.basename(target) in text else ():
-                source = block.attributes.get("source") if block.type == "module" else None
-                if type(source) is str and os.path.realpath(os.path.join(parent, source)) == target:
-                    return Caller(os.path.relpath(path, target), "".join(block.labels))
+    tops = list(upwards(target))[1:] if repository_of(target) else list(upwards(target))[1 : _LEVELS_SEARCHED + 1]
+    for path in islice(_terraform_files(tops, {target}), _MOST_FOLDERS):
+        text = existing_text(path) if os.access(path, os.R_OK) else ""
+        for block in blocks_of(Source(path, text)) if "module" in text and "source" in text else ():
+            source = block.attributes.get("source") if block.type == "module" else None
+            if type(source) is str and os.path.realpath(os.path.join(os.path.dirname(path), source)) == target:
+                return Caller(os.path.relpath(path, target), "".join(block.labels))
     return None
 
 
-def keep_line_ends(folder: str, written: Sequence[Change]) -> tuple[list[Change], list[Finding]]:
-    """In a git repository, see to it that no checkout puts CRLF into a heredoc."""
-    at_risk = [path for path, _, new in written if new and path.endswith(TERRAFORM_SUFFIXES) and b"<<" in new]
-    folders = list(_upwards(os.path.realpath(folder))) if at_risk else []
-    if not folders or not os.path.exists(os.path.join(folders[-1], ".git")):
-        return [], []
-    lines = [line.split() for above in folders for line in existing_text(f"{above}/.gitattributes").splitlines()]
-    patterns = [words[0].rpartition("/")[2] for words in lines if _KEEP_LF.intersection(words[1:])]
-    if not (at_risk := [path for path in at_risk if not any(fnmatch(os.path.basename(path), p) for p in patterns)]):
+def _terraform_files(tops: Sequence[str], seen: set[str]) -> Iterator[str]:
+    for top in (top for top in tops if os.path.dirname(top) != top):
+        for current, folders, names in islice(os.walk(top), _MOST_FOLDERS // len(tops)):
+            folders[:] = sorted(name for name in folders if name[0] != "." and os.path.join(current, name) not in seen)
+            yield from (os.path.join(current, name) for name in sorted(names) if name.endswith(TERRAFORM_SUFFIXES))
+        seen.add(top)
+
+
+def git_attributes(folder: str, written: Sequence[Change], kept: Collection[str]) -> tuple[list[Change], list[Finding]]:
+    """In a git repository, mark the Terraform files as generated, and let no checkout put CRLF into a heredoc.
+
+    `kept` are the other generated files of the folder. A .gitattributes of the user's own is left alone.
+    """
+    outputs = {path: new for path, _, new in written if new and path.endswith(TERRAFORM_SUFFIXES)}
+    if not outputs or not repository_of(folder):
         return [], []
     path = os.path.normpath(os.path.join(folder, ".gitattributes"))
-    if existing_bytes(path) is None:
-        return [Change(path, None, f"{_ATTRIBUTES}*.tf text eol=lf\n*.tofu text eol=lf\n".encode())], []
-    message = f"a checkout with core.autocrlf would change the text in the heredocs of {at_risk[0]}"
-    return [], [Finding(rules.LINE_ENDS, message, at=Place(Source(path, "")))]
+    old = existing_bytes(path)
+    is_ours = old is None or headers.is_generated(existing_text(path))
+    folders = list(upwards(os.path.realpath(folder)))[is_ours:]
+    lines = [line.split() for above in folders for line in existing_text(f"{above}/.gitattributes").splitlines()]
+    patterns = [words[0].rpartition("/")[2] for words in lines if _KEEP_LF.intersection(words[1:])]
+    at_risk = [name for name, new in outputs.items() if b"<<" in new]
+    at_risk = [name for name in at_risk if not any(fnmatch(os.path.basename(name), item) for item in patterns)]
+    if not is_ours:
+        message = f"a checkout with core.autocrlf would change the text in the heredocs of {''.join(at_risk[:1])}"
+        return [], [Finding(rules.LINE_ENDS, message, at=Place(Source(path, "")))] if at_risk else []
+    generated = [name for name, new in outputs.items() if headers.is_generated(new[:100].decode(errors="replace"))]
+    marks = [f"{_pattern(os.path.basename(name))} linguist-generated\n" for name in sorted({*generated, *kept})]
+    # Another conversion into this folder may need the line ends.
+    keeps_line_ends = bool(at_risk) or b"eol=lf" in (old or b"")
+    if not marks and not keeps_line_ends and old is None:
+        return [], []
+    new = "".join([headers.banner(), _LINE_ENDS * keeps_line_ends, *marks]).encode()
+    return [Change(path, old, old if old and old.replace(b"\r\n", b"\n") == new else new)], []
 
 
-def _upwards(folder: str) -> Iterator[str]:
-    """The folder and those above it, as far as the root of its repository."""
-    while True:
-        yield folder
-        parent = os.path.dirname(folder)
-        if parent == folder or os.path.exists(os.path.join(folder, ".git")):
-            return
-        folder = parent
+def _pattern(name: str) -> str:
+    return "/" + re.sub(r"[^\w.-]", "?", name)

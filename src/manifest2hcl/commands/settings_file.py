@@ -6,7 +6,7 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place
-from manifest2hcl.core.values import Path, dig
+from manifest2hcl.core.values import Path, dig, list_at
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.settings.conformity import problems
 from manifest2hcl.settings.model import Settings, settings_from
@@ -37,6 +37,7 @@ class Config:
         faults += [remark._replace(rule=rules.INVALID_SETTING, advice=remark.remedy) for remark in doubts]
         if faults:
             raise Failure(*faults)
+        self._apply_defaults()
 
     def resolve(self, path: str) -> str:
         return path if is_url(path) else os.path.normpath(os.path.join(self.folder, path))
@@ -44,13 +45,13 @@ class Config:
     def paths(self, *key: str) -> list[str]:
         return [self.resolve(path) for path in dig(self.values, *key) or () if isinstance(path, str)]
 
-    def renders(self, *key: str) -> Renders:
-        """The charts and kustomizations of a conversion."""
-        entries = [dig(self.values, *key)]
-        for index, entry in enumerate(dig(self.values, *key, "inputs") or ()):
+    def renders(self, *key: str, field: str = "inputs") -> Renders:
+        """The charts and kustomizations of a conversion, or the charts among its `crds`."""
+        entries = [dig(self.values, *key) | {"namespace": None}] if field == "inputs" else []
+        for index, entry in enumerate(dig(self.values, *key, field) or ()):
             if isinstance(entry, str):
                 continue
-            place: Path = (*key, "inputs", index)
+            place: Path = (*key, field, index)
             if not isinstance(entry, dict) or bool(entry.get("helm")) == bool(entry.get("kustomize")):
                 raise Failure(self.fault(place, "an input is a path, or a mapping with either helm or kustomize"))
             if faults := [self.fault(place + item[0], *item[1:]) for item in problems(entry, RENDERED_INPUT)]:
@@ -66,18 +67,29 @@ class Config:
         return renders
 
     def settings(self, *key: str) -> Settings:
-        options = dig(self.values, *key)
-        self._spell_out(key)
-        for index in range(len(options.get("rules", ()))):
-            self._spell_out((*key, "rules", index))
         try:
-            return settings_from(options)
+            return settings_from(dig(self.values, *key))
         except Failure as failure:
             raise Failure(*(self._located(finding, key) for finding in failure.findings)) from None
 
     def fault(self, path: Path, message: str, advice: str | None = None) -> Finding:
         place = Place(self._document.source, self._document.node_at(path).lead)
         return Finding(rules.INVALID_SETTING, message, at=place, advice=advice or _ADVICE)
+
+    def _apply_defaults(self) -> None:
+        """A conversion's own key replaces the default. But rules add up, and so do labels and annotations."""
+        conversions = self.values.get("conversions") or {}
+        for holder in [("defaults",), *(("conversions", name) for name in conversions)]:
+            self._spell_out(holder)
+            for index in range(len(list_at(self.values, *holder, "rules"))):
+                self._spell_out((*holder, "rules", index))
+        defaults = self.values.get("defaults") or {}
+        shared_rules = [rule | {"is_default": True} for rule in defaults.get("rules", ())]
+        for name, own in conversions.items():
+            merged = {
+                section: defaults.get(section, {}) | own.get(section, {}) for section in ("labels", "annotations")
+            }
+            conversions[name] = defaults | own | merged | {"rules": [*shared_rules, *own.get("rules", ())]}
 
     def _spell_out(self, holder: Path) -> None:
         """`version: 1.10` is the label "1.10"."""

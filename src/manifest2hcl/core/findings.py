@@ -71,6 +71,8 @@ class Finding(NamedTuple):
     on_request: bool = False
     # The object is valid, but kubernetes_manifest would store another or fail. A different resource type may not.
     is_loss: bool = False
+    # An unknown field that is spelled nearly like a known one.
+    is_typo: bool = False
     # Further edits to the object, which are made or vetoed together with the first.
     also: tuple[tuple[Path, Edit], ...] = ()
     # `path` in the source text, fixed before later edits can shift it.

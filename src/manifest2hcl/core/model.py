@@ -14,8 +14,19 @@ TERRAFORM_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
 HEADER_KEYS = ("apiVersion", "kind", "metadata")
 
 
+class Release(NamedTuple):
+    name: str
+    namespace: str
+    # The chart's name and version.
+    chart: str
+
+
 class Source:
     """One input. `name` is how messages refer to it."""
+
+    # If it is a template of a chart: the release that it was rendered for, and whether it lies in crds/.
+    release: "Release | None" = None
+    is_crds_folder = False
 
     def __init__(self, name: str, text: str, *, rendered: bool = False) -> None:
         self.name = name
@@ -166,6 +177,8 @@ class Manifest:
     """One Kubernetes object. Edits change `body`; the document still knows how it was written."""
 
     _given: "Manifest | None" = None
+    # Tells apart the resources of a hook that runs at several points.
+    run = ""
     # Of the resource that holds it, if it comes from a plan or a state.
     address: str | None = None
     # What Terraform marks as sensitive there.

@@ -10,12 +10,17 @@ from manifest2hcl.core.model import Manifest, header_first
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import write_yaml
+from manifest2hcl.hcl.strings import comment
 from manifest2hcl.hcl.writer import Block, write_block, write_value
 
 # A file's bytes, in pieces. They may be made only as they are asked for, and so can be gone through once.
 Pieces = Iterable[bytes]
 # How many objects are written at a time, which bounds the memory that their text takes.
 _ROUND = 5_000
+_HISTORY = (
+    "The blocks from here on deal with live objects, and with states that are behind.",
+    "Once every state has been applied, regenerating with --caught-up drops those that have served.",
+)
 
 
 class _Layout(NamedTuple):
@@ -42,13 +47,24 @@ class Emitter(NamedTuple):
     origin_of: Callable[[Manifest], headers.Origin]
     processes: int
 
-    def terraform(self, blocks: Sequence[_PlacedBlock], first_step: str | None) -> dict[str, Pieces]:
-        files = {}
-        for name, placed, texts in self._grouped(blocks, write_block):
+    def terraform(
+        self, blocks: Sequence[_PlacedBlock], history: Sequence[_PlacedBlock], first_step: str, comments: Sequence[str]
+    ) -> dict[str, Pieces]:
+        """`comments` go into the header of each file."""
+        files, introduced = {}, set()
+        ordered = list(blocks)
+        for manifest, block, provider, version in history:
+            if (name := self.file_of(manifest)) not in introduced:
+                block = block._replace(comments=[*_HISTORY, *block.comments])
+                introduced.add(name)
+            ordered.append((manifest, block, provider, version))
+        for name, placed, texts in self._grouped(ordered, write_block):
             header = headers.banner(*self.origin_of(placed[0][0]))
+            header += headers.charts(item[0].document.source.release for item in placed)
             header += headers.requirements(max(item[3] for item in placed), {item[2] for item in placed if item[2]})
             if first_step and any(f"={'.'.join(item[1].labels)} " in f"{first_step} " for item in placed):
                 header += f"# On a new cluster, first run: {first_step}\n"
+            header += "".join(f"{comment(text)}\n" for text in comments)
             files[name] = _laid_out(f"{header}\n", texts, "\n")
         return files
 

@@ -28,6 +28,11 @@ def quoted(text: str) -> str:
     return f'"{_inert(_escaped(text))}"'
 
 
+def template_of(text: str) -> str:
+    """What a template file would hold for it."""
+    return _template(text.parts, in_quotes=False) if type(text) is Expression else _inert(text)
+
+
 @lru_cache(maxsize=8192)
 def key(name: str) -> str:
     if type(name) is Expression:
@@ -43,7 +48,7 @@ def _heredoc(text: str, indent: str) -> str | None:
     if text.isspace() or not is_visible(text.replace("\n", " ").replace("\t", " ")):
         return None
     is_ended = text[-1] == "\n"
-    body = _template(text.parts, in_quotes=False) if type(text) is Expression else _inert(text)
+    body = template_of(text)
     body = "\n" + (body[:-1] if is_ended else body)
     if not body.isascii() and not all(map(_stands_alone, re.findall(r"\n[ \t]*([^\0-\x7f])", body))):
         return None  # An accent would cling to the indentation, and be stripped with it.

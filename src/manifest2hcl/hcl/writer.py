@@ -1,6 +1,6 @@
 """Lay values and blocks out as `terraform fmt` would."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.hcl.strings import comment, key, literal, quoted
@@ -55,16 +55,16 @@ def _block(block: Block, indent: str, out: list[str]) -> None:
         if isinstance(item, Block):
             _block(item, indent + "  ", out)
         else:
-            _attributes(item, indent + "  ", out)
+            _attributes(item, indent + "  ", out, str)
     out.append(f"{indent}}}\n")
 
 
-def _attributes(attributes: dict[str, Any], indent: str, out: list[str]) -> None:
+def _attributes(attributes: dict[str, Any], indent: str, out: list[str], spell: Callable[[str], str] = key) -> None:
     """Neighbours align their `=`. A value that leaves a bracket open on its line ends the run, and stands apart."""
     run: list[tuple[str, str]] = []
     width = 0
     for name, value in attributes.items():
-        name, kind = key(name), type(value)
+        name, kind = spell(name), type(value)
         text = literal(value, indent) if kind is str else None if kind is dict and value else _leaf(value, indent)
         if text and not (text[-1] == ")" and "\n" in text):
             run.append((name, text))

@@ -30,8 +30,8 @@ class KindFacts(NamedTuple):
 
 class Catalog:
     def __init__(self, manifests: Iterable[Manifest], version: str | None = None) -> None:
-        """`version` is one of `table.VERSIONS`, or else the newest."""
-        self.table = table.of(version or table.NEWEST)
+        """Without a `version`, it is the newest."""
+        self.table = table.of(table.facts_version(version or "") or table.NEWEST)
         self.crds = {
             (str(crd.get("spec", "group")), str(crd.get("spec", "names", "kind"))): crd
             for crd in manifests

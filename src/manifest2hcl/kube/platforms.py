@@ -1,11 +1,14 @@
-"""What Kubernetes and the platforms on it keep for themselves. These tables apply to exports only.
+"""What Kubernetes and the platforms on it keep for themselves. Exports lose it, and typed resources ignore it.
 
 Each row names the repository and the file that define it. Names and keys may hold a `*`.
 """
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
+from manifest2hcl.kube.kinds import ADMISSION, TRAITS, traits_of
 
 
 class MadeObject(NamedTuple):
@@ -19,10 +22,14 @@ class MadeObject(NamedTuple):
 
 
 class KeptKeys(NamedTuple):
-    """Annotations or finalizers that a platform adds to other people's objects."""
+    """Annotations, labels or finalizers that a platform adds to other people's objects."""
 
     source: str
     patterns: tuple[str, ...]
+    # The kinds that get them. Only what has no `*` can be ignored in advance.
+    kinds: tuple[str, ...] = ()
+    # Whether the object gets them, if not all of its kind do.
+    reaches: Callable[[Manifest], object] = lambda _: True
 
 
 def _annotation(key: str) -> Path:
@@ -37,6 +44,26 @@ def _under(prefix: str, *names: str) -> tuple[str, ...]:
     return tuple(f"{prefix}/{name}" for name in names)
 
 
+def _is_load_balancer(service: Manifest) -> bool:
+    return service.get("spec", "type") not in (None, "ClusterIP", "NodePort", "ExternalName")
+
+
+def _is_exposed(item: Manifest) -> bool:
+    return item.kind != "Service" or item.get("spec", "type") not in (None, "ClusterIP", "ExternalName")
+
+
+def _has_pods(service: Manifest) -> bool:
+    return bool(service.get("spec", "type") != "ExternalName")
+
+
+def _asks_for_certificate(service: Manifest) -> bool:
+    return any(key.endswith("openshift.io/serving-cert-secret-name") for key in service.mapping(*_ANNOTATIONS))
+
+
+RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
+_ANNOTATIONS = ("metadata", "annotations")
+_ROLLING = tuple(name.partition(".")[0] for name, traits in TRAITS.items() if traits.rolls_out)
+_RANCHER = "Rancher, as users report in rancher/terraform-provider-rancher2 #27 and #422"
 _NAME = ("metadata", "name")
 _AWS = "kubernetes-sigs/aws-load-balancer-controller"
 _GCE = "kubernetes/ingress-gce"
@@ -85,12 +112,22 @@ ANNOTATIONS = (
     )),
     KeptKeys("helm/helm pkg/action/validate.go", _under("meta.helm.sh", "release-name", "release-namespace")),
     KeptKeys("openshift/api security/v1/consts.go", (
-        *_under("openshift.io", "sa.scc.*", "scc"),
+        *_under("openshift.io", "sa.scc.mcs", "sa.scc.supplemental-groups", "sa.scc.uid-range", "sa.scc.*"),
         "security.openshift.io/MinimallySufficientPodSecurityStandard",
-    )),
-    KeptKeys(f"{_REGISTRY}/annotations.go", ("openshift.io/internal-registry-pull-secret-ref",)),
+    ), ("Namespace",)),
+    KeptKeys("openshift/api security/v1/consts.go", ("openshift.io/scc",), ("Pod",)),
+    KeptKeys(_RANCHER, ("cattle.io/status", "field.cattle.io/projectId", "lifecycle.cattle.io/create.namespace-auth"),
+             ("Namespace",)),
+    KeptKeys("Rancher, as DrFaust92/terraform-kubernetes-ebs-csi-driver #32 reports",
+             ("field.cattle.io/publicEndpoints",), (*_ROLLING, "Ingress", "Service"), _is_exposed),
+    KeptKeys("GKE Autopilot, whose source is not public",
+             _under("autopilot.gke.io", "resource-adjustment", "warden-version"), (*_ROLLING, "CronJob", "Job", "Pod")),
+    KeptKeys(f"{_REGISTRY}/annotations.go", ("openshift.io/internal-registry-pull-secret-ref",),
+             ("ServiceAccount",)),
     KeptKeys(_SERVICE_CA, _under("service.*.openshift.io", "serving-cert-signed-by", "serving-cert-generation-error*")),
-    KeptKeys(f"{_GCE} pkg/negannotation/negannotation.go", ("cloud.google.com/neg-status",)),
+    KeptKeys(_SERVICE_CA, tuple(f"service.{stage}.openshift.io/serving-cert-signed-by" for stage in ("alpha", "beta")),
+             ("Service",), _asks_for_certificate),
+    KeptKeys(f"{_GCE} pkg/negannotation/negannotation.go", ("cloud.google.com/neg-status",), ("Service",), _has_pods),
     KeptKeys(f"{_GCE} pkg/loadbalancers/l7.go", ("ingress.kubernetes.io/backends",)),
     KeptKeys(f"{_GCE} pkg/annotations/ingress.go", _under(
         "ingress.kubernetes.io", "url-map", "redirect-url-map", "forwarding-rule", "https-forwarding-rule",
@@ -100,8 +137,16 @@ ANNOTATIONS = (
         "service.kubernetes.io", "*-forwarding-rule*", "backend-service", "firewall-rule*", "healthcheck",
     )),
     KeptKeys("metallb/metallb controller/service.go",
-             ("metallb.io/ip-allocated-from-pool", "metallb.universe.tf/ip-allocated-from-pool")),
+             ("metallb.io/ip-allocated-from-pool", "metallb.universe.tf/ip-allocated-from-pool"), ("Service",),
+             _is_load_balancer),
 )
+
+# People also set these themselves, so an export keeps them.
+_DEFAULTED_ANNOTATIONS = (
+    KeptKeys(f"{_GCE} pkg/negannotation/negannotation.go", ("cloud.google.com/neg",), ("Service",), _has_pods),
+)
+
+LABELS = (KeptKeys(_RANCHER, ("field.cattle.io/projectId",), ("Namespace",)),)
 
 FINALIZERS = (
     KeptKeys("kubernetes/kubernetes pkg/controller", (
@@ -119,3 +164,26 @@ FINALIZERS = (
     )),
 )
 # fmt: on
+
+
+def added_by_platforms(manifest: Manifest) -> Iterator[Path]:
+    """What kubectl or a platform may add to this object, unless the input has it."""
+    return (path for path in _additions(manifest) if manifest.get(*path) is None)
+
+
+def _additions(manifest: Manifest) -> Iterator[Path]:
+    for section, table in (("annotations", ANNOTATIONS + _DEFAULTED_ANNOTATIONS), ("labels", LABELS)):
+        for row in table:
+            if manifest.kind in row.kinds and row.reaches(manifest):
+                yield from (("metadata", section, key) for key in row.patterns if "*" not in key)
+    if traits_of(manifest.group_kind).rolls_out:
+        yield ("spec", "template", *_ANNOTATIONS, RESTARTED_AT)
+    elif manifest.group_kind == "Service" and _is_load_balancer(manifest):
+        yield ("spec", "loadBalancerClass")  # The webhook of the AWS load balancer controller.
+    elif manifest.group_kind == "ServiceAccount":
+        yield from (("imagePullSecrets",), ("secrets",))  # OpenShift's registry.
+    elif manifest.group == ADMISSION:
+        # AKS exempts its own namespaces.
+        for path, webhook in manifest.elements("webhooks"):
+            selector = (*path, "namespaceSelector")
+            yield (*selector, "matchExpressions") if webhook.get("namespaceSelector") else selector

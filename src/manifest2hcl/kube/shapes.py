@@ -65,6 +65,8 @@ class Shape:
         if self.kind.endswith("quantity"):
             return kind is str and canonical(value, milli=self.kind == "milliquantity") == value
         has_right_type = kind is self.python_type or self.kind == "int-or-string"
+        if self.schema and self.kind == "int-or-string" and kind is str and value[-1].isdigit():
+            return False
         return has_right_type and (not self.allowed or bool(self.allowed.accepts(value)))
 
     def inside(self, step: str | int) -> "Shape":

@@ -11,6 +11,7 @@ newer one. Its lines are of the same two sorts, and replace a kind or some field
 """
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -133,6 +134,13 @@ def of(version: str) -> Table:
     if steps := VERSIONS[::-1].index(version):
         parts += _read("differences.txt").split("#")[1 : steps + 1]
     return Table(version, parts)
+
+
+def facts_version(typed: str) -> str | None:
+    """Which of VERSIONS to judge `1.34.3`, `v1.31.2-eks-1` or a newer one by. None if it is older, or no version."""
+    found = re.fullmatch(r"v?1\.([0-9]{1,3})(?:\.[0-9]+(?:[-+][0-9A-Za-z.+-]+)?)?", typed)
+    known = [version for version in VERSIONS if found and int(version[2:]) <= int(found[1])]
+    return known[-1] if known else None
 
 
 def kinds() -> dict[tuple[str, str], dict[str, Kind]]:

@@ -13,7 +13,7 @@ from manifest2hcl.lint.selection import bundles_of, is_reported, may_hold_object
 from manifest2hcl.lint.traps import cure_traps
 from manifest2hcl.passes import run_passes
 from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import Objects
+from manifest2hcl.read.objects import Objects, read_crds
 from manifest2hcl.settings.model import Settings
 
 _UNKNOWN_USAGE = Usage()
@@ -47,6 +47,13 @@ def lint(
         manifests = [item for item in manifests if item.document.source not in followed]
         manifests += [held.manifest for held in found.held]
         findings = [*(item for item in findings if item.source not in followed), *found.findings]
+        if objects.plans:
+            from manifest2hcl.lint.plan_changes import judge_plan
+
+            known = read_crds(crds)
+            findings += [
+                item for plan in objects.plans for item in judge_plan(plan, known, settings.kubernetes_version)
+            ]
         unchecked = [address for address, _ in found.unfollowed]
     certainty = Certainty(manifests, usage)
 

@@ -21,7 +21,7 @@ from manifest2hcl.passes.requested.live_variables import make_variables_live, wa
 from manifest2hcl.passes.requested.old_namespaces import find_old_namespaces
 from manifest2hcl.passes.requested.relocation import force_namespace
 from manifest2hcl.passes.requested.rolling import add_checksums
-from manifest2hcl.passes.requested.selection import select_objects, strip_paths
+from manifest2hcl.passes.requested.selection import drop_descriptions, select_objects, strip_paths
 from manifest2hcl.passes.validate.identity import check_fixed_names, check_identities
 from manifest2hcl.passes.validate.lifecycle import check_lifecycles
 from manifest2hcl.settings.model import Settings, Target
@@ -44,6 +44,7 @@ _PASSES: tuple[tuple[Pass, tuple[Target, ...]], ...] = (
     (drop_allocated_values, _ALL),  # Reads managedFields and the last-applied annotation, which go next.
     (strip_server_fields, _ALL),
     (strip_paths, _ALL),
+    (drop_descriptions, _ALL),
     (drop_stray_namespaces, _ALL),
     (fill_namespaces, _HCL),
     (fill_requested_namespace, _MANIFESTS),

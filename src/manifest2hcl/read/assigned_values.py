@@ -22,6 +22,8 @@ def with_value(assignment: Assignment) -> Assignment:
     if len(documents) != 1 or any(remark[0] == rules.IGNORED_TAG.id for remark in documents[0][3]):
         raise _refusal(assignment, "is not one YAML value")
     value, root = documents[0][2], outline_yaml(text, range(len(text)))
+    if text.lstrip().startswith("&"):
+        raise _refusal(assignment, "starts with what YAML takes for an anchor")
     if text[root.end :].strip() and "\n" not in text:
         raise _refusal(assignment, "ends in what YAML takes for a comment")
     return assignment._replace(value=_with_code(assignment, value, None), spelled=_with_code(assignment, value, root))

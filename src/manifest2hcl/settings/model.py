@@ -10,6 +10,7 @@ from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.findings import Failure, Finding, did_you_mean
 from manifest2hcl.hcl.interpolations import read_template
 from manifest2hcl.hcl.strings import IDENTIFIER
+from manifest2hcl.kube import table
 from manifest2hcl.kube.names import entry_problem, name_problem
 from manifest2hcl.settings import overrides
 from manifest2hcl.settings.options import FLAG, OPTIONS, RESOURCE_TYPES, TEXT
@@ -45,18 +46,21 @@ class ObjectSettings(NamedTuple):
     annotations: Mapping[str, str | None]
     pod_templates: bool
     owner: Owner | None
-    retain: bool
+    # None if it is left to the chart.
+    retain: bool | None
     # Resource types in order of preference; empty if none is asked for.
     resource: tuple[str, ...]
     strip: tuple[FieldPath, ...]
     keep: tuple[FieldPath, ...]
-    computed_fields: tuple[str, ...]
+    computed_fields: tuple[FieldPath, ...]
     # Selectors, and Terraform addresses as text.
     depends_on: tuple[Selector | str, ...]
     wait: Options
     timeouts: Mapping[str, str]
     force_conflicts: bool | None
     prevent_destroy: bool
+    # Whether every conversion has it, so that it need not match anything here.
+    is_default: bool
 
 
 class Settings(NamedTuple):
@@ -74,6 +78,9 @@ class Settings(NamedTuple):
     secrets: str = "typed"
     adopt: bool = False
     force: bool = False
+    caught_up: bool = False
+    lean_crds: bool = False
+    api_versions: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
     per_object: tuple[ObjectSettings, ...] = ()
     assignments: tuple[Assignment, ...] = ()
@@ -82,6 +89,11 @@ class Settings(NamedTuple):
     roll_on_change: bool = False
     # Ids of rules to say nothing of.
     ignore: frozenset[str] = frozenset()
+
+    @property
+    def cluster(self) -> str:
+        """The alias of its providers."""
+        return (self.provider or self.kubectl_provider or "").partition(".")[2]
 
     @property
     def target(self) -> Target:
@@ -100,8 +112,8 @@ def settings_from(options: Options) -> Settings:
 
 def _settings(options: Options) -> Settings:
     variables = tuple(dict.fromkeys(options.get("vars", ())))
-    for_all = {key: options[key] for key in options if key != "retain"}
-    retained = [{"select": selector, "retain": True} for selector in options.get("retain", ())]
+    for_all = {key: options[key] for key in options if key != "retain" or options[key] is False}
+    retained = [{"select": selector, "retain": True} for selector in options.get("retain") or ()]
     # A text or flag needs no line here, if Settings has a field of the same name.
     plain = [key for key in Settings._fields if key in OPTIONS and OPTIONS[key].form in (TEXT, FLAG)]
     return Settings(**{key: options[key] for key in plain if options.get(key) is not None})._replace(
@@ -111,6 +123,8 @@ def _settings(options: Options) -> Settings:
         adopt=bool(options.get("import")),
         namespace=_live(options.get("namespace"), variables),
         variables=variables,
+        caught_up=bool(options.get("caught_up")),
+        api_versions=tuple(map(_api_version, options.get("api_versions", ()))),
         per_object=tuple(_object_settings(rule, variables) for rule in [for_all, *retained, *options.get("rules", ())]),
         ignore=frozenset(map(known_rule, options.get("ignore", ()))),
     )
@@ -178,16 +192,17 @@ def _object_settings(options: Options, variables: tuple[str, ...]) -> ObjectSett
         annotations=_entries(options, "annotations", variables),
         pod_templates=bool(options.get("pod_templates")),
         owner=_owner(options),
-        retain=bool(options.get("retain")),
+        retain=options.get("retain"),
         resource=_resource_types(options.get("resource")),
         strip=tuple(map(_strippable, options.get("strip", ()))),
         keep=tuple(map(_keepable, options.get("keep", ()))),
-        computed_fields=tuple(map(_computed_field, options.get("computed_fields", ()))),
+        computed_fields=tuple(map(FieldPath.parse, options.get("computed_fields", ()))),
         depends_on=tuple(map(_dependency, options.get("depends_on", ()))),
         wait=options.get("wait", {}),
         timeouts=options.get("timeouts", {}),
         force_conflicts=options.get("force_conflicts"),
         prevent_destroy=bool(options.get("prevent_destroy")),
+        is_default=bool(options.get("is_default")),
     )
 
 
@@ -218,13 +233,6 @@ def _keepable(text: str) -> FieldPath:
     return path
 
 
-def _computed_field(text: str) -> str:
-    path = FieldPath.parse(text)
-    if "*" in path.steps or path.picks or '["' in text:
-        raise ValueError(f'the provider cannot compute "{text}": use list indexes, and name a whole map, not one key')
-    return text
-
-
 def _dependency(text: str) -> Selector | str:
     if "/" in text.partition("[")[0]:
         return Selector.parse(text)
@@ -233,7 +241,15 @@ def _dependency(text: str) -> Selector | str:
     return text
 
 
+def _api_version(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]+(?:/[\w.-]+){0,2}", text, re.ASCII):
+        raise ValueError(f'"{text}" is not GROUP/VERSION or GROUP/VERSION/KIND')
+    return text
+
+
 def _checked(settings: Settings) -> Settings:
+    if settings.kubernetes_version is not None and not table.facts_version(settings.kubernetes_version):
+        raise ValueError(f'"{settings.kubernetes_version}" is no Kubernetes version from {table.VERSIONS[0]} on')
     for namespace in (settings.namespace, settings.force_namespace):
         if type(namespace) is str and (problem := name_problem("", "Namespace", namespace)):
             raise ValueError(f'the namespace "{namespace}" {problem}')

@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from manifest2hcl.kube.table import VERSIONS
-
 FILE_NAME = "manifest2hcl.yaml"
 # How a value is given. PATH and PATHS are TEXT and LIST that name files. ENTRIES is a mapping, or KEY=VALUE for each
 # use of the flag. RANKING is some of the choices in order, as a list or with commas between them.
@@ -55,9 +53,11 @@ _TIMEOUTS = record(create=_DURATION, update=_DURATION, delete=_DURATION)
 GROUPS: dict[str, tuple[Option, ...]] = {
     "Input": (
         Option("inputs", PATHS, "", "Files, folders, URLs, charts and kustomizations."),
-        Option("crds", PATHS, "--crds PATH", "CRDs to read for scope and schema only.", also_in=(LINT,)),
-        Option("kubernetes_version", TEXT, "--kubernetes-version", "The cluster to judge by; the newest unless given.",
-               VERSIONS, also_in=(LINT,)),
+        Option("crds", PATHS, "--crds PATH", "CRDs to read for scope and schema only: manifests, a chart or a .tf.",
+               also_in=(LINT,)),
+        Option("kubernetes_version", TEXT, "--kubernetes-version VERSION",
+               "The cluster to judge by, such as 1.33; the newest unless given.", also_in=(LINT,)),
+        Option("api_versions", LIST, "--api-versions GROUP/VERSION[/KIND]", "More APIs for a chart to see."),
         Option("include", LIST, "--include SELECTOR", "Emit only these objects."),
         Option("exclude", LIST, "--exclude SELECTOR", "Leave these objects out."),
     ),
@@ -65,7 +65,8 @@ GROUPS: dict[str, tuple[Option, ...]] = {
         Option("kustomize", PATH, "-k --kustomize DIR", "Build this kustomization."),
         Option("helm", PATH, "--helm CHART", "Render this chart: a folder, an archive, an address, or a name."),
         Option("release", TEXT, "--release NAME", "The release's name; the chart's unless given."),
-        Option("values", PATHS, "--values FILE", "Values for the chart."),
+        Option("values", PATHS, "--values FILE", "Values for the chart. The settings file takes mappings too.",
+               schema={"type": "array", "items": {"anyOf": [_STRING, {"type": "object"}]}}),
         Option("repo", TEXT, "--repo URL", "The repository that has the chart."),
         Option("version", TEXT, "--chart-version VERSION", "The chart's version, if it is not a local one."),
     ),
@@ -90,6 +91,7 @@ GROUPS: dict[str, tuple[Option, ...]] = {
         Option("pod_templates", FLAG, "--pod-templates", "Give pod templates those labels and annotations too.",
                also_in=(RULE,)),
         Option("patches", PATHS, "--patch PATH", "Files of label and annotation patches."),
+        Option("lean_crds", FLAG, "--lean-crds", "Drop the descriptions of CRDs, and keep their schemas out of plans."),
         Option("strip", LIST, "", "More paths to remove, such as spec.ports[*].nodePort.", also_in=(RULE,)),
         Option("keep", LIST, "", "Paths that normalising may not change.", also_in=(RULE,)),
     ),
@@ -108,7 +110,8 @@ GROUPS: dict[str, tuple[Option, ...]] = {
         Option("vars", LIST, "--var NAME", "Make ${NAME} in the input a Terraform variable."),
         Option("import", FLAG, "--import", "Add import blocks, to adopt live objects."),
         Option("state", PATH, "--state FILE", "What terraform show -json prints. Its objects are taken over."),
-        Option("retain", LIST, "--retain SELECTOR", "Create and update these objects, but never delete them."),
+        Option("retain", LIST, "--retain SELECTOR", "Create and update these objects, but never delete them.",
+               schema={"anyOf": [{"type": "array", "items": _STRING}, {"enum": [False]}]}),
         Option("name_template", TEXT, "--name-template JINJA",
                "Resource names, such as '{{ kind | snake }}_{{ name }}'."),
         Option("provider", TEXT, "-p --provider kubernetes.ALIAS", "The provider for every block."),

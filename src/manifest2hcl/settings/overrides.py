@@ -44,7 +44,8 @@ class ImageChange(NamedTuple):
 
 def assignment(text: str, declared: Collection[str]) -> Assignment:
     if not (found := re.fullmatch(_ASSIGNMENT, text)) or _MARK in text:
-        raise ValueError(f'--set "{text.partition("=")[0]}" is not SELECTOR:PATH=VALUE')
+        example = "such as Deployment/web:spec.replicas=2. A chart's values go in a file, with --values"
+        raise ValueError(f'--set "{text.partition("=")[0]}" is not SELECTOR:PATH=VALUE, {example}')
     path = FieldPath.parse(found[2])
     if path.steps[0] in ("apiVersion", "kind", "*") or path.steps == ("metadata",):
         raise ValueError(f'--set cannot change "{found[2]}", which says what the object is')

@@ -5,16 +5,20 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from manifest2hcl.kube.names import name_problem
+
 _CHART_KEYS = ("release", "values", "repo", "version")
 
 
 class Chart(NamedTuple):
     # A folder or archive, an address, or a name in a repository.
     name: str
-    release: str | None
-    values: Sequence[str]
-    repo: str | None
-    version: str | None
+    release: str | None = None
+    # Each is a path, or the values themselves.
+    values: Sequence[str | Mapping[str, Any]] = ()
+    repo: str | None = None
+    version: str | None = None
+    namespace: str | None = None
 
     @property
     def is_pinned(self) -> bool:
@@ -43,6 +47,9 @@ def _chart(entry: Mapping[str, Any], resolve: Callable[[str], str]) -> Chart:
         raise ValueError("a chart's address starts with https://, http:// or oci://, and a repository's with http")
     if not repo and "://" not in name and (name.startswith(".") or os.path.exists(resolve(name))):
         name = resolve(name)
-    return Chart(
-        name, entry.get("release"), [resolve(path) for path in entry.get("values") or ()], repo, entry.get("version")
-    )
+    if (namespace := entry.get("namespace")) and (problem := name_problem("", "Namespace", namespace)):
+        raise ValueError(f'the namespace "{namespace}" {problem}')
+    if not all(isinstance(item, str | dict) for item in entry.get("values") or ()):
+        raise ValueError("each element of values is a file or a mapping")
+    values = [resolve(item) if isinstance(item, str) and item != "-" else item for item in entry.get("values") or ()]
+    return Chart(name, entry.get("release"), values, repo, entry.get("version"), namespace)

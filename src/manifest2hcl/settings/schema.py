@@ -47,11 +47,17 @@ _RULES = {
     "type": "array",
     "items": _record("What to do to some of the objects.", _properties(_RULE_OPTIONS)) | {"required": ["select"]},
 }
-RENDERED_INPUT = _record("A chart or a kustomization.", _properties(options.GROUPS[options.RENDERING]))
-_INPUTS = _schema(options.OPTIONS["inputs"]) | {"items": {"anyOf": [{"type": "string"}, RENDERED_INPUT]}}
-_CONVERSION = _record(
-    "One run of convert. Paths are relative to this file.",
-    _properties(options.OPTIONS.values()) | {"inputs": _INPUTS, "rules": _RULES},
+_OWN_NAMESPACE = Option("namespace", options.TEXT, "", "The chart's namespace; the conversion's unless given.")
+RENDERED_INPUT = _record(
+    "A chart or a kustomization.", _properties([*options.GROUPS[options.RENDERING], _OWN_NAMESPACE])
+)
+_PATH_OR_RENDERED = {"items": {"anyOf": [{"type": "string"}, RENDERED_INPUT]}}
+_KEYS = _properties(options.OPTIONS.values()) | {"rules": _RULES}
+_KEYS |= {key: _KEYS[key] | _PATH_OR_RENDERED for key in ("inputs", "crds")}
+_CONVERSION = _record("One run of convert. Paths are relative to this file.", _KEYS)
+_OWN_KEYS = ("inputs", "output", "helm", "kustomize", "release", "values", "repo", "version")
+_DEFAULTS = _record(
+    "Keys that every conversion starts from.", {key: _KEYS[key] for key in _KEYS if key not in _OWN_KEYS}
 )
 _LINT_OPTIONS = (
     Option("exclude", options.LIST, "", "Globs of paths to pass over, even when they are named."),
@@ -66,6 +72,7 @@ SCHEMA = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "manife
             "type": "object",
             "additionalProperties": _CONVERSION,
         },
+        "defaults": _DEFAULTS,
         "lint": _record("Settings for lint and clean.", _properties(_LINT_OPTIONS)),
     },
 )

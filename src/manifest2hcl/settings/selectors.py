@@ -95,6 +95,12 @@ class FieldPath(NamedTuple):
         """Whether one may lie inside the other."""
         return all(own in ("*", other) or type(own) is Pick for own, other in zip(self.steps, path, strict=False))
 
+    def spread(self, value: Any) -> list[Path]:
+        """A path for each element that it stands for. The steps after the last `*` or pick need not exist."""
+        open_steps = [index for index, step in enumerate(self.steps) if step == "*" or type(step) is Pick]
+        end = open_steps[-1] + 1 if open_steps else 0
+        return [(*path, *self.steps[end:]) for path in FieldPath(self.steps[:end]).find(value)]
+
     def find(self, value: Any, path: Path = ()) -> Iterator[Path]:
         if len(path) == len(self.steps):
             yield path

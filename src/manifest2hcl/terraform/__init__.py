@@ -1,1 +1,1 @@
-"""What only Terraform needs: addresses, resource types, ordering and the blocks that say so."""
+"""Objects to Terraform blocks, in four stages: recall, decide, reconcile and render."""

@@ -2,30 +2,42 @@
 
 from typing import Any
 
-from manifest2hcl.core.expressions import joined
+from manifest2hcl.core.expressions import expressions_in, joined
+from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.calls import call
+from manifest2hcl.kube.catalog import KindFacts
+from manifest2hcl.kube.defaults import Reach, with_defaults
+from manifest2hcl.kube.kinds import BINDINGS, JOB, traits_of
 from manifest2hcl.terraform.digests import digest_of
 
-_BINDINGS = ("RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io")
-# These change in place, and must not run the Job again.
-_MUTABLE_IN_JOBS = ("activeDeadlineSeconds", "backoffLimit", "suspend", "ttlSecondsAfterFinished")
 _CONTENT = ("immutable", "type", "data", "binaryData")
 
 
 def replace_trigger(group_kind: str, body: dict[str, Any], *, had_one: bool = False) -> Any:
     """A value that changes with what Kubernetes cannot change. None if the object is not to be replaced unasked."""
-    if group_kind in _BINDINGS:
+    if group_kind in BINDINGS:
         parts = [dig(body, "roleRef", key) for key in ("kind", "name")]
         is_named = all(isinstance(part, str) for part in parts)
         return joined(parts[0], "/", parts[1]) if is_named else digest_of(body.get("roleRef"))
-    if group_kind in ("Job.batch", "Pod"):
+    if group_kind in (JOB, "Pod"):
         spec = body.get("spec")
-        if group_kind == "Job.batch" and isinstance(spec, dict):
-            spec = {key: value for key, value in spec.items() if key not in _MUTABLE_IN_JOBS}
+        if group_kind == JOB and isinstance(spec, dict):
+            spec = {key: value for key, value in spec.items() if key not in traits_of(JOB).mutable.split()}
         return digest_of(spec)
     # An object that has once been immutable cannot go back either.
     if group_kind in ("ConfigMap", "Secret") and (body.get("immutable") or had_one):
         digest = digest_of([body.get(key) for key in _CONTENT])
         return call("sensitive", digest) if group_kind == "Secret" else digest
     return None
+
+
+def is_refused(old: Manifest, new: Manifest, facts: KindFacts) -> bool:
+    """Whether the server refuses the edit, in an object of a kind that is replaced for that."""
+    if replace_trigger(old.group_kind, old.body) is None:
+        return False
+    before, after = (with_defaults(item.body, facts, Reach.ALL) for item in (old, new))
+    # A Pod's images can change, and what is not known yet may stay.
+    if old.group_kind == "Pod" or any(expressions_in(after.get("spec") or after.get("data"))):
+        return False
+    return bool(replace_trigger(old.group_kind, before) != replace_trigger(new.group_kind, after, had_one=True))

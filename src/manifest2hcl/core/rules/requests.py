@@ -29,8 +29,14 @@ OLD_NAMESPACE = rule(
 RANDOM_VALUE = rule(
     "random-value",
     (WARNING, OFF, OFF),
-    "A chart makes this value anew each time, so every run changes the output and --check never passes.",
+    "A chart makes this value anew each time. Regenerating resources keeps it, so every environment has the same one.",
     "Fix it in the chart's values, or with --set.",
+)
+HELM_DIFFERENCE = rule(
+    "helm-difference",
+    (NOTE, OFF, OFF),
+    "A chart asks about the cluster, which only Helm sees. It is rendered as for a first install.",
+    "Give what it looks up as values, and the APIs that it asks about with --crds or --api-versions.",
 )
 UNUSED_SETTING = rule(
     "unused-setting",

@@ -74,8 +74,8 @@ FALLBACK = rule(
 )
 UNSAFE_REGENERATION = rule(
     "unsafe-regeneration",
-    REFUSED,
-    "The new output would make Terraform destroy something that is still wanted, or that cannot be told.",
+    FATAL,
+    "The new output, or a plan, would make Terraform destroy something that is still wanted, or that cannot be told.",
     "Follow the steps in the message, or write with --force.",
 )
 CHANGED_OBJECTS = rule(
@@ -86,31 +86,31 @@ CHANGED_OBJECTS = rule(
 )
 DESTROYS_DATA = rule(
     "destroys-data",
-    (WARNING, OFF, OFF),
-    "A Namespace, CRD, claim or volume has left the input, and much goes with it when Terraform destroys it.",
-    "Put it back in the input, or take it out of the state.",
+    FATAL,
+    "Terraform would delete a Namespace, CRD, claim or volume, with which much goes, or a protected object.",
+    "Put it back in the input, let go of it with --retain, or destroy it with --force.",
 )
 HANDED_OVER = rule(
     "handed-over",
-    (WARNING, OFF, OFF),
+    (NOTE, OFF, OFF),
     "An object changes its resource type or API version. The next apply hands it over, and keeps it.",
-    "Once every state has been applied, delete its removed and import blocks. On a new cluster, an import fails.",
+    "Apply that with no other change. Once every state has been applied, regenerate with --caught-up.",
 )
 SHARED_FIELDS = rule(
     "shared-fields",
-    (WARNING, OFF, OFF),
-    "An edit removes something from an object that Terraform took over, whose earlier manager still owns it.",
-    "Make that edit with kubectl first, or replace the object.",
+    REFUSED,
+    "An edit removes something from an object that was taken over. The plan fails while an earlier manager owns it.",
+    "Run: terraform show -json | manifest2hcl adopt - --context NAME",
 )
 IMMUTABLE_FIELD = rule(
     "immutable-field",
-    (WARNING, OFF, OFF),
+    (WARNING, ERROR, ERROR),
     "An edit changes a field that Kubernetes cannot change, so the apply fails unless the object is replaced.",
     "Undo the edit, or run terraform apply -replace=ADDRESS.",
 )
 EDIT_BEFORE_DEFAULTS = rule(
     "edit-before-defaults",
-    (WARNING, OFF, OFF),
+    FATAL,
     "The server's defaults must be applied once before an edit that moves or removes what holds them.",
     "Convert the input as it was and apply that, and then make the edit.",
 )
@@ -165,7 +165,7 @@ OLD_BLOCKS = rule(
 IMPORT_IN_MODULE = rule(
     "import-in-module",
     (NOTE, OFF, OFF),
-    "Terraform silently ignores the import blocks of a child module, and then fails to create what exists.",
+    "Terraform ignores the import blocks of a child module, and OpenTofu refuses them.",
     "Put the import blocks in the root module.",
 )
 PROVIDER_UNCONFIGURED = rule(

@@ -27,9 +27,11 @@ def drop_allocated_values(bundle: Bundle) -> Iterator[Finding]:
         if not manifest.is_export:
             continue
         yield from _keys(manifest, _ANNOTATIONS, *filter(_is_platform_annotation, manifest.mapping(*_ANNOTATIONS)))
+        labels = [key for key in manifest.mapping("metadata", "labels") if _is_in(platforms.LABELS, key)]
+        yield from _keys(manifest, ("metadata", "labels"), *labels)
         yield from _elements(manifest, ("metadata", "finalizers"), lambda name: _is_in(platforms.FINALIZERS, str(name)))
         if template := traits_of(manifest.group_kind).pod:
-            yield from _keys(manifest, (*template, *_ANNOTATIONS), "kubectl.kubernetes.io/restartedAt")
+            yield from _keys(manifest, (*template, *_ANNOTATIONS), platforms.RESTARTED_AT)
         if manifest.group_kind in _BY_KIND:
             yield from _BY_KIND[manifest.group_kind](manifest)
 

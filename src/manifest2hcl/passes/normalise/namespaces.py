@@ -32,5 +32,8 @@ def fill_namespaces(bundle: Bundle) -> Iterator[Finding]:
 
 def fill_requested_namespace(bundle: Bundle) -> Iterator[Finding]:
     """YAML and JSON may yet go to `kubectl apply -n`, so they gain a namespace only on request."""
-    if bundle.settings.namespace or bundle.settings.force_namespace:
-        yield from fill_namespaces(bundle)
+    is_requested = bundle.settings.namespace or bundle.settings.force_namespace
+    for finding in fill_namespaces(bundle):
+        release = finding.source and finding.source.release
+        if is_requested or (release and release.namespace != "default"):
+            yield finding

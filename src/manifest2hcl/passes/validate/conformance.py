@@ -1,5 +1,6 @@
 """Report values that do not fit their kind. They pass through untouched."""
 
+import re
 from typing import Any
 
 from manifest2hcl.core import rules
@@ -50,7 +51,30 @@ def check_known(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
         message = f"{show_path(path)} is not yet a field in Kubernetes {version}"
         return Finding(rules.UNKNOWN_FIELD, message, manifest, path, advice="Remove it, or name a later version.")
     advice = did_you_mean(str(path[-1]), parent.fields) or ("Remove it, or update the CRD." if parent.schema else None)
-    return Finding(rules.UNKNOWN_FIELD, f"{show_path(path)} is not a known field", manifest, path, advice=advice)
+    is_typo = _is_near_miss(str(path[-1]), parent)
+    message = f"{show_path(path)} is not a known field"
+    return Finding(rules.UNKNOWN_FIELD, message, manifest, path, advice=advice, is_typo=is_typo)
+
+
+def _is_near_miss(key: str, parent: Shape) -> bool:
+    """A newer field may well be a known name with a word added, but it is never just a letter or two away."""
+    alike = [name for name in parent.fields if abs(len(name) - len(key)) <= 2]
+    return did_you_mean(key, alike, likeness=0.8) is not None
+
+
+def check_digits(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
+    """An amount means the same either way."""
+    path, value, shape, _ = unusual
+    if not (shape and shape.schema and shape.kind == "int-or-string" and type(value) is str):
+        return None
+    is_amount = "KMGTPE" in str(shape.schema.get("pattern")) or path[-2:-1] in (("limits",), ("requests",))
+    if not re.fullmatch(r"[-+]?[0-9]{1,18}", value) or (is_amount and str(int(value)) == value):
+        return None
+    message = f"{show_path(path)} is digits as text, which kubernetes_manifest sends as a number"
+    advice = "If it is a number, write it without quotes."
+    return Finding(
+        rules.SCALAR_TYPE, message, manifest, path, advice=advice, is_loss=True, harmless=manifest.in_manifest_resource
+    )
 
 
 def check_type(manifest: Manifest, unusual: UnusualValue) -> Finding | None:

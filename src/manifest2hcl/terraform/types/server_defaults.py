@@ -11,17 +11,17 @@ from manifest2hcl.core.findings import Set
 from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.calls import call, one_line
 from manifest2hcl.kube.defaults import LATEST, Reach, Undecided, missing_defaults, passes_test
-from manifest2hcl.terraform.resources import Resource
+from manifest2hcl.terraform.subject import Subject
 
 # Where a person would write them.
 _NEIGHBOURS: dict[str | int, str] = {"imagePullPolicy": "image", "serviceAccount": "serviceAccountName"}
 
 
-def write_defaults(resource: Resource, reach: Reach) -> list[Path]:
+def write_defaults(subject: Subject, reach: Reach) -> list[Path]:
     """Gives the parts whose defaults depend on a variable in a way that cannot be written out."""
-    manifest = resource.manifest
-    defaults, opaque = missing_defaults(manifest.body, resource.siblings.bundle.catalog.of(manifest), reach)
-    untouchable = [pattern for entry in resource.per_object for pattern in (*entry.keep, *entry.strip)]
+    manifest = subject.manifest
+    defaults, opaque = missing_defaults(manifest.body, subject.facts, reach)
+    untouchable = [pattern for entry in subject.rules for pattern in (*entry.keep, *entry.strip)]
     edits = []
     for path, value in defaults:
         if untouchable and any(pattern.overlaps(path) for pattern in untouchable):

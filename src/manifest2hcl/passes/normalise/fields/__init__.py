@@ -29,6 +29,7 @@ _CHECKS: tuple[Check, ...] = (
     scalars.check_base64,
     scalars.check_precision,
     scalars.check_unicode,
+    conformance.check_digits,
     conformance.check_allowed,
     conformance.check_gate,
     conformance.check_constraints,

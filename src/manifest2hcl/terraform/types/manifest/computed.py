@@ -4,29 +4,12 @@ from collections.abc import Iterator
 
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, show_path
-from manifest2hcl.kube.kinds import CRD
+from manifest2hcl.kube.kinds import traits_of
 from manifest2hcl.kube.workloads import containers
-from manifest2hcl.terraform.resources import Resource
-
-_RESTARTABLE = ("DaemonSet.apps", "Deployment.apps", "StatefulSet.apps")
-_INJECTORS = ("cert-manager.io/inject-", "service.beta.openshift.io/inject-cabundle")
-# "-----BEGIN" in base64.
-_PEM_START = "LS0tLS1CRUdJT"
 
 
-def add_computed_fields(resource: Resource) -> None:
-    manifest = resource.manifest
-    overwritten = [show_path(path) for path in taken_over(resource)]
-    extended = _present(manifest, _extended_later(manifest))
-    resource.computed_fields += (*filled_on_create(manifest), *extended, *overwritten, *resource.given_computed_fields)
-    # Once a controller owns the field, an edit in the input gets through only by force.
-    resource.needs_force |= bool(overwritten)
-
-
-def taken_over(resource: Resource) -> list[Path]:
-    """The fields of the input that a controller comes to own."""
-    paths = _overwritten(resource.manifest, resource.is_autoscaled)
-    return [path for path in paths if resource.manifest.get(*path) is not None]
+def added_to(manifest: Manifest) -> list[str]:
+    return [*filled_on_create(manifest), *_present(manifest, _extended_later(manifest))]
 
 
 def filled_on_create(manifest: Manifest) -> list[str]:
@@ -87,29 +70,10 @@ def _unless_listed(manifest: Manifest, path: Path, ending: str) -> Iterator[Path
 
 
 def _extended_later(manifest: Manifest) -> Iterator[Path]:
-    if manifest.group_kind in _RESTARTABLE:
+    if traits_of(manifest.group_kind).rolls_out:
         yield ("spec", "template", "metadata", "annotations")  # kubectl rollout restart adds one.
     elif manifest.is_secret and manifest.get("type") == "kubernetes.io/service-account-token":
         yield ("data",)
     elif manifest.group_kind == "ServiceAccount":
-        yield ("secrets",)
+        yield from (("secrets",), ("imagePullSecrets",))  # OpenShift adds one of its own to each.
     yield ("metadata", "finalizers")
-
-
-def _overwritten(manifest: Manifest, is_autoscaled: bool) -> Iterator[Path]:
-    if is_autoscaled:
-        yield ("spec", "replicas")
-    if manifest.group_kind == "ClusterRole.rbac.authorization.k8s.io" and manifest.get("aggregationRule"):
-        yield ("rules",)
-    for path in _ca_bundles(manifest):
-        is_placeholder = not str(manifest.get(*path)).startswith((_PEM_START, "${"))
-        if is_placeholder or any(key.startswith(_INJECTORS) for key in manifest.mapping("metadata", "annotations")):
-            yield path
-
-
-def _ca_bundles(manifest: Manifest) -> list[Path]:
-    if manifest.group == "admissionregistration.k8s.io":
-        return [(*path, "clientConfig", "caBundle") for path, _ in manifest.elements("webhooks")]
-    if manifest.group_kind == CRD:
-        return [("spec", "conversion", "webhook", "clientConfig", "caBundle")]
-    return [("spec", "caBundle")] if manifest.group == "apiregistration.k8s.io" else []

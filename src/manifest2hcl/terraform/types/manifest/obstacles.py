@@ -4,38 +4,33 @@ from collections.abc import Iterator
 from itertools import islice
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.edits import apply_edits
+from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import same, show_path
+from manifest2hcl.core.values import same
 from manifest2hcl.kube.catalog import KindFacts
-from manifest2hcl.terraform.resources import Resource
+from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.manifest.free_form import FreeForm
 
 
-def manifest_obstacles(resource: Resource) -> Iterator[Finding]:
-    manifest = resource.manifest
-    yield from (loss for loss in resource.losses if loss.rule is not rules.FEATURE_GATE)
+def manifest_obstacles(subject: Subject) -> Iterator[Finding]:
+    manifest = subject.manifest
+    yield from (loss for loss in subject.losses if loss.rule is not rules.FEATURE_GATE)
     yield from token_volume(manifest)
     if "status" in manifest.body:
         message = "its status is content, as its CRD has no status subresource, and kubernetes_manifest refuses any"
         yield Finding(rules.CANNOT_CARRY, message, manifest, ("status",))
     has_values = manifest.is_secret and (manifest.get("data") or manifest.get("stringData"))
-    if has_values and resource.settings.secrets != "manifest":
+    if has_values and subject.settings.secrets != "manifest":
         yield Finding(rules.EXPOSED_SECRET, "kubernetes_manifest would print its values in plans", manifest)
-    facts = resource.siblings.bundle.catalog.of(manifest)
-    if facts.crd:
-        old = resource.previous
-        is_edited = bool(old and old.type.plans_online and not same(old.body, manifest.body))
-        yield from custom_obstacles(manifest, facts, is_edited=is_edited)
-
-
-def accept_losses(resource: Resource) -> Iterator[Finding]:
-    apply_edits(resource.manifest, [edit for loss in resource.losses for edit in loss.edits])
-    if gated := [show_path(loss.path) for loss in resource.losses if loss.rule is rules.FEATURE_GATE]:
-        resource.computed_fields += tuple(gated)
-        resource.notes += ("What is computed here is dropped by a cluster that has not turned its feature on.",)
-    yield from resource.losses
+    if subject.facts.crd:
+        old = subject.edited.body if subject.edited else manifest.body
+        # A variable edits it without the tool's knowledge.
+        is_edited = not same(old, manifest.body) or any(expressions_in(manifest.body))
+        yield from custom_obstacles(manifest, subject.facts, is_edited=is_edited)
+    if subject.identity[:2] == ("", "ServiceAccount") and manifest.name == "default" and not subject.edited:
+        message = "kubernetes_manifest cannot create the account that each namespace is given"
+        yield Finding(rules.EXISTING_OBJECT, message, manifest, harmless=True)
 
 
 def custom_obstacles(manifest: Manifest, facts: KindFacts, *, is_edited: bool = False) -> Iterator[Finding]:

@@ -1,97 +1,134 @@
 """What the typed resource of one object would be, and what stands in its way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Rule
 from manifest2hcl.core.values import Path, dig, same, show_path
 from manifest2hcl.hcl.writer import Body
-from manifest2hcl.terraform.resources import OldResource, Resource
+from manifest2hcl.kube.frozen_fields import frozen_changes
+from manifest2hcl.kube.helm import RUNNING_KINDS
+from manifest2hcl.kube.kinds import CLAIM, VOLUME, Worth, traits_of
+from manifest2hcl.terraform.blocks import KUBERNETES
+from manifest2hcl.terraform.memory import OldResource
+from manifest2hcl.terraform.subject import Subject
+from manifest2hcl.terraform.types.base import Declaration, Sharing
+from manifest2hcl.terraform.types.typed.common import CommonDraft
 from manifest2hcl.terraform.types.typed.edit_limits import Edit, Snag
-from manifest2hcl.terraform.types.typed.ignoring import ignored_parts, was_ignored
-from manifest2hcl.terraform.types.typed.inheritance import with_inherited
-from manifest2hcl.terraform.types.typed.mapping import TypedKind
+from manifest2hcl.terraform.types.typed.ignoring import cleared_parts, ignored_parts, reference_to, was_ignored
+from manifest2hcl.terraform.types.typed.inheritance import check_account, notes_on, with_inherited
+from manifest2hcl.terraform.types.typed.mapping import kind_named, typed_kinds
 from manifest2hcl.terraform.types.typed.reading import as_written, lean
 from manifest2hcl.terraform.types.typed.unsupported import Unsupported, is_valid_name
-from manifest2hcl.terraform.types.typed.waits import wait_arguments, wait_problem
+from manifest2hcl.terraform.types.typed.waits import UNTIL_DONE, wait_arguments, wait_problem
 from manifest2hcl.terraform.types.typed.writing import Writing
 
-# These serve traffic or hold data, so a resource that would replace one unasked is never the last resort.
-_GUARDED = (
-    *("DaemonSet", "Deployment", "ReplicationController", "StatefulSet"),
-    *("APIService", "EndpointSlice", "Service"),
-    *("PersistentVolume", "PersistentVolumeClaim"),
-)
-# No resource type can make their frozen edits in place, so there is nothing to fall back on.
-_REPLACED_ANYWAY = ("CSIDriver", "PriorityClass", "ResourceQuota", "RuntimeClass", "StorageClass")
+_GUARDED = (CLAIM, VOLUME, "Service")
+_GUARD = "With create_before_destroy, a replacement fails before it deletes anything."
 # The first has no import. The second would be replaced for lacking the provider's defaults.
 _NOT_IMPORTABLE = ("EndpointSlice", "ReplicationController")
-_MUTABLE_IN_STORAGE_CLASS = (("allowedTopologies",), ("mountOptions",))
+_DEFAULT_ACCOUNT = "kubernetes_default_service_account_v1"
 _REPLICAS = ("spec", "replicas")
 
 
-class Draft:
-    def __init__(self, resource: Resource, known: TypedKind) -> None:
-        self.resource = resource
+class TypedDraft(CommonDraft):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        manifest = subject.manifest
+        if not (known := typed_kinds().get((manifest.api_version, manifest.kind))):
+            self.block_type = ""
+            self.obstacles = [Finding(rules.CANNOT_CARRY, "there is no typed resource for its kind", manifest)]
+            return
         self.known = known
-        self.ignored = ignored_parts(resource, known)
-        self._members = resource.manifest.body
-        self.needs_version_3 = False
-        self.obstacles: list[Finding] = []
-        # Comments that say why a value is written.
-        self.notes: list[str] = []
+        self.block_type = known.resource_type
+        if manifest.kind == "ServiceAccount" and manifest.name == "default" and not self._was(known.resource_type):
+            self.block_type, self.adopts_on_create = _DEFAULT_ACCOUNT, True
+        self.replaces_by_itself = manifest.group_kind not in RUNNING_KINDS
+        self.needs_guard = manifest.group_kind in _GUARDED
+        self._ignored = ignored_parts(subject, known)
+        self._members = manifest.body
+        self._inherited: list[str] = []
+        self._needs_version_3 = False
+        self._warnings: list[Finding] = []
         try:
-            self._try_out()
+            self.obstacles = [*self.obstacles, *self._try_out()]
         except Unsupported as limit:
-            self.obstacles.insert(0, self._finding(rules.CANNOT_CARRY, limit.problem, limit.path))
+            self.obstacles = [*self.obstacles, self._finding(rules.CANNOT_CARRY, limit.problem, limit.path)]
 
-    def body(self) -> Body:
-        """Made anew, since keeping it for every object would take more memory than the objects do."""
+    def declare(self, sharing: Sharing) -> Declaration:
+        notes = notes_on(self._inherited)
+        lifecycle: dict[str, Any] = {}
+        if self.needs_guard:
+            lifecycle["create_before_destroy"] = True
+            notes.append(_GUARD)
+        references = (reference_to(self.known.block, path) for path in self._ignored)
+        if listed := list(dict.fromkeys(filter(None, references))):
+            lifecycle["ignore_changes"] = listed
+            notes += dict.fromkeys(filter(None, self._ignored.values()))
+        lists = {"inherited": self._inherited, "cleared": cleared_parts(self.subject)}
+        remembered = {key: names for key, names in lists.items() if names}
+        requirement = (KUBERNETES[0], "3.0") if self._needs_version_3 else KUBERNETES
+        return Declaration(self._body, notes, self._warnings, lifecycle, remembered, self.known.timeouts, requirement)
+
+    def _body(self) -> Body:
         blocks = Writing().resource_body(self.known.block, self._members)
-        return [*blocks, wait_arguments(self.resource.manifest, self.resource.wait)]
+        return [*blocks, wait_arguments(self.subject.manifest, self._wait())]
 
-    def _try_out(self) -> None:
-        resource, manifest = self.resource, self.resource.manifest
+    def _wait(self) -> Mapping[str, Any]:
+        return UNTIL_DONE[self.subject.manifest.kind] if self.subject.is_run else self.subject.wait
+
+    def _was(self, block_type: str) -> bool:
+        return self.subject.old is not None and self.subject.old.block_type == block_type
+
+    def _try_out(self) -> list[Finding]:
+        """Gives the obstacles that can be accepted. Raises Unsupported."""
+        subject, manifest = self.subject, self.subject.manifest
         if not is_valid_name(manifest.api_version, manifest.metadata.get("name")):
             raise Unsupported("cannot hold the value of", "metadata", "name")
-        if manifest.kind in _NOT_IMPORTABLE and resource.is_imported_as(self.known.resource_type):
+        if manifest.kind in _NOT_IMPORTABLE and subject.is_imported_as(self.block_type):
             raise Unsupported("cannot be imported")
-        members = self._after_edit(resource.previous) if resource.previous else manifest.body
-        self._members, self.notes = with_inherited(resource, members)
+        members = self._after_edit(subject.edited) if subject.edited else manifest.body
+        self._members, self._inherited = with_inherited(subject, members)
         writing = Writing()
         writing.resource_body(self.known.block, self._members)
-        self.needs_version_3 = writing.needs_version_3
-        for limit in writing.differences:
-            self.obstacles.append(self._finding(rules.TYPED_DIFFERENCE, limit.problem, limit.path, harmless=True))
-        if problem := wait_problem(manifest.kind, resource.wait):
-            self.obstacles.append(self._finding(rules.TYPED_WAIT, problem, (), harmless=True))
+        self._needs_version_3 = writing.needs_version_3
+        found = []
+        # Nothing is left of a hook to compare.
+        for limit in [] if subject.is_run else writing.differences:
+            found.append(self._finding(rules.TYPED_DIFFERENCE, limit.problem, limit.path, harmless=True))
+        if problem := wait_problem(manifest.kind, self._wait()):
+            found.append(self._finding(rules.TYPED_WAIT, problem, (), harmless=True))
+        for finding in check_account(subject):
+            (self._warnings if finding.harmless else found).append(finding)
+        return found
 
     def _after_edit(self, old: OldResource) -> dict[str, Any]:
         """The object as it must be written for the edit to arrive."""
-        manifest = self.resource.manifest
+        manifest = self.subject.manifest
         # A binding with another role is made anew.
         if old.body["apiVersion"] != manifest.api_version or _role(old.body) != _role(manifest.body):
             return manifest.body
-        is_typed = old.type.option == "typed"
-        before = as_written(self.known, old.block.values()) if is_typed else old.body
-        if self.resource.is_autoscaled and type(before.get("spec")) is dict:
+        is_typed = kind_named(old.block_type) is not None
+        before = as_written(self.known, dict(old.values)) if is_typed else old.body
+        if self.subject.is_autoscaled and type(before.get("spec")) is dict:
             before = before | {"spec": {key: value for key, value in before["spec"].items() if key != "replicas"}}
         if manifest.kind in ("Job", "Pod"):
             snags, members = list(self._snags_beside_trigger(old)), manifest.body
         else:
             edit = Edit(self.known.block, before, manifest.body)
             snags, members = [*edit.snags, *self._ignored_edits(before)], edit.body
-        self._report(snags)
+        self.edit_problems = list(self._problems(snags, old))
         return members
 
     def _snags_beside_trigger(self, old: OldResource) -> Iterator[Snag]:
         """Any other edit to the spec replaces the object."""
-        new = self.resource.manifest.body
+        new = self.subject.manifest.body
         templates = [dig(lean(self.known, body), "spec", "template") for body in (old.body, new)]
         if self.known.kind != "Job" or templates[0] != templates[1]:
             return
-        if not same(*(dig(body, "spec", "ttlSecondsAfterFinished") for body in (old.body, new))):
+        lifetimes = [dig(body, "spec", "ttlSecondsAfterFinished") for body in (old.body, new)]
+        if lifetimes[1] is not None and not same(*lifetimes):
             yield Snag(("spec", "ttlSecondsAfterFinished"), replaces=False)
         for path in (("spec", "activeDeadlineSeconds"), ("metadata", "labels")):
             if dig(old.body, *path) and not dig(new, *path):
@@ -99,30 +136,28 @@ class Draft:
 
     def _ignored_edits(self, before: dict[str, Any]) -> Iterator[Snag]:
         """A controller's own fields may change in the input as they like. It would overwrite them anyway."""
-        for path, reason in self.ignored.items():
-            was, now = dig(before, *path), self.resource.manifest.get(*path)
+        for path, reason in self._ignored.items():
+            was, now = dig(before, *path), self.subject.manifest.get(*path)
             is_controllers = reason and (
-                was is None or path == _REPLICAS or was_ignored(self.resource, self.known, path)
+                was is None or path == _REPLICAS or was_ignored(self.subject, self.known, path)
             )
             if not is_controllers and not same(was, now):
                 yield Snag(path, replaces=False)
 
-    def _report(self, snags: list[Snag]) -> None:
-        kind, address = self.known.kind, f"{self.known.resource_type}.{self.resource.name}"
+    def _problems(self, snags: list[Snag], old: OldResource) -> Iterator[Finding]:
+        """What the server itself refuses is no fault of the type."""
+        manifest = self.subject.manifest
+        frozen = frozen_changes(manifest.group_kind, old.body, manifest.body, self.subject.facts) if snags else []
+        is_disposable = traits_of(manifest.group_kind).worth is Worth.NOTHING
         for path, replaces in snags:
-            if replaces and kind in _REPLACED_ANYWAY and path not in _MUTABLE_IN_STORAGE_CLASS:
-                continue
-            problem = "cannot make the edit in place, to" if replaces else "would keep the old value of"
-            advice = (
-                f"Make that edit with kubectl first, or run: terraform apply -replace={address}\n"
-                "That deletes the object and creates it anew."
-            )
-            finding = self._finding(rules.TYPED_EDIT, problem, path, harmless=not (replaces and kind in _GUARDED))
-            self.obstacles.append(finding._replace(advice=advice))
+            is_refused = any(path[: len(other)] == other[: len(path)] for other in frozen)
+            if not is_refused and not (replaces and is_disposable):
+                problem = "cannot make the edit in place, to" if replaces else "would keep the old value of"
+                yield self._finding(rules.TYPED_EDIT, problem, path)
 
     def _finding(self, rule: Rule, problem: str, path: Path, *, harmless: bool = False) -> Finding:
         message = f"{self.known.resource_type} {problem} {show_path(path)}".strip()
-        return Finding(rule, message, self.resource.manifest, path, harmless=harmless)
+        return Finding(rule, message, self.subject.manifest, path, harmless=harmless)
 
 
 def _role(body: dict[str, Any]) -> list[Any]:

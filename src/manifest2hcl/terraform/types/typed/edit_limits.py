@@ -159,6 +159,8 @@ def _essence(value: Any) -> Any:
 
 
 def _whole_struct_snags(struct: str, old: Members, new: Members, path: Path) -> list[Snag]:
+    if struct == "DaemonSetUpdateStrategy" and new.get("type") == "OnDelete" and old.get("type") != "OnDelete":
+        return [] if "rollingUpdate" in new else [Snag((*path, "rollingUpdate"), False)]
     if not old or not new:
         return []
     if struct == "ObjectMeta" and len(path) > 1:

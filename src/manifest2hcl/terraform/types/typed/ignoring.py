@@ -1,38 +1,59 @@
 """The parts of an object that others change, and that `ignore_changes` must therefore list."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, dig
+from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.strings import quoted
+from manifest2hcl.kube.platforms import added_by_platforms
 from manifest2hcl.kube.workloads import containers
-from manifest2hcl.settings.selectors import FieldPath
-from manifest2hcl.terraform.resources import Resource
-from manifest2hcl.terraform.types.manifest.computed import taken_over
+from manifest2hcl.terraform.subject import Subject
+from manifest2hcl.terraform.types.controller_fields import taken_over
 from manifest2hcl.terraform.types.typed.mapping import GROUP, BlockType, TypedKind
 
 _OWNED = "A controller sets what ignore_changes lists."
+_ADDED = "ignore_changes leaves alone what kubectl or a platform may add."
 _ALTERED = "Without ignore_changes, the provider would take a default for a change, and replace the object."
 _JOB_SPECS: dict[str, Path] = {"Job": ("spec",), "CronJob": ("spec", "jobTemplate", "spec")}
 
 
-def ignored_parts(resource: Resource, known: TypedKind) -> dict[Path, str | None]:
+def ignored_parts(subject: Subject, known: TypedKind) -> dict[Path, str | None]:
     """Each with the comment that says why, unless the settings name it."""
-    manifest = resource.manifest
-    parts: dict[Path, str | None] = dict.fromkeys([*taken_over(resource), *_missing_bundles(manifest)], _OWNED)
-    is_imported = resource.is_imported_as(known.resource_type)
+    manifest = subject.manifest
+    parts: dict[Path, str | None] = dict.fromkeys([*taken_over(subject), *_missing_bundles(manifest)], _OWNED)
+    added = [path for path in added_by_platforms(manifest) if not _is_hidden(path)]
+    cleared = cleared_parts(subject)
+    parts |= {path: _ADDED for path in added if not (cleared and show_path(path) in cleared)}
+    is_imported = subject.is_imported_as(known.resource_type)
     for part in _replacing_parts(manifest):
-        if is_imported or _is_altered(manifest) or was_ignored(resource, known, part):
+        if is_imported or _is_altered(manifest) or was_ignored(subject, known, part):
             parts[part] = _ALTERED
-    return parts | {FieldPath.parse(path).steps: None for path in resource.given_computed_fields}
+    return parts | dict.fromkeys(subject.given_computed_fields)
 
 
-def was_ignored(resource: Resource, known: TypedKind, path: Path) -> bool:
-    listed = dig(resource.previous.block.values(), "lifecycle", 0, "ignore_changes") if resource.previous else None
+def cleared_parts(subject: Subject) -> list[str]:
+    """What a platform may add, but the input has had itself. Ignoring it would keep the input's old value."""
+    if not subject.edited:
+        return []
+    paths = [path for path in added_by_platforms(subject.manifest) if not _is_hidden(path)]
+    earlier = subject.remembered.get("cleared", ())
+    return [show_path(path) for path in paths if dig(subject.edited.body, *path) or show_path(path) in earlier]
+
+
+def was_ignored(subject: Subject, known: TypedKind, path: Path) -> bool:
+    listed = dig(subject.old.values, "lifecycle", 0, "ignore_changes") if subject.old else None
     return type(listed) is list and reference_to(known.block, path) in listed
 
 
+def _is_hidden(path: Path) -> bool:
+    """The provider passes over the keys of Kubernetes itself in an object's own metadata."""
+    return path[0] == "metadata" and str(path[-1]).partition("/")[0].endswith("kubernetes.io")
+
+
+# Objects of one kind ignore the same keys.
+@lru_cache(maxsize=4096)
 def reference_to(block: BlockType, path: Path) -> Expression | None:
     """How `ignore_changes` names the field. None if the resource does not have it."""
     names: list[str] = []

@@ -3,6 +3,7 @@
 import binascii
 import unicodedata
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from manifest2hcl.core import rules
@@ -13,7 +14,9 @@ from manifest2hcl.core.text import is_visible
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.writer import Block, Call
-from manifest2hcl.terraform.resources import Resource
+from manifest2hcl.terraform.subject import Subject
+from manifest2hcl.terraform.types.base import Declaration, Sharing
+from manifest2hcl.terraform.types.typed.common import CommonDraft
 
 _FIELDS = {"apiVersion": str, "kind": str, "metadata": dict, "type": str, "immutable": bool}
 _FIELDS |= {"data": dict, "stringData": dict}
@@ -22,27 +25,39 @@ _TOKEN_TYPE = "kubernetes.io/service-account-token"
 SECRET = "kubernetes_secret_v1"
 
 
-def obstacles(resource: Resource) -> Iterator[Finding]:
-    secret = resource.manifest
+class SecretDraft(CommonDraft):
+    block_type = SECRET
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        self.obstacles = [*self.obstacles, *_obstacles(subject)]
+
+    def declare(self, sharing: Sharing) -> Declaration:
+        return Declaration(partial(_body, self.subject))
+
+
+def _obstacles(subject: Subject) -> Iterator[Finding]:
+    secret = subject.manifest
     if path := _inexpressible(secret):
         yield Finding(rules.CANNOT_CARRY, f"{SECRET} cannot express {show_path(path)}", secret, path)
-    elif resource.is_imported_as(SECRET) and secret.get("immutable") and _split(secret)[1]:
+    elif subject.is_imported_as(SECRET) and secret.get("immutable") and _split(secret)[1]:
         message = f"{SECRET} would replace an immutable Secret with binary values, not adopt it"
         yield Finding(rules.CANNOT_CARRY, message, secret, ("immutable",))
-    elif resource.is_imported_as(SECRET) and not secret.is_export and _has_binary_value(secret):
+    elif subject.is_imported_as(SECRET) and not secret.is_export and _has_binary_value(secret):
         message = "it has a binary value, so the plan that imports it cannot be saved and applied later"
         yield Finding(rules.BINARY_IMPORT, message, secret, ("data",), harmless=True)
 
 
-def secret_body(resource: Resource) -> list[dict[str, Any] | Block]:
-    secret = resource.manifest
+def _body(subject: Subject) -> list[dict[str, Any] | Block]:
+    secret = subject.manifest
     settings: dict[str, Any] = {key: secret.body[key] for key in ("type", "immutable") if key in secret.body}
     if secret.get("type") == _TOKEN_TYPE:
         settings["wait_for_service_account_token"] = False  # kubectl does not wait either.
     text, binary = _split(secret)
     # An import reads binary values into `data` as text, which a saved plan cannot hold. This takes them out again,
     # along with any key that the input lacks, so it is safe only for an export.
-    is_cleared = resource.has_import and secret.is_export and _has_binary_value(secret)
+    is_imported = subject.is_imported_as(SECRET) or bool(subject.old and subject.old.formers and subject.old.has_import)
+    is_cleared = is_imported and secret.is_export and _has_binary_value(secret)
     metadata = {key: secret.metadata[key] for key in _METADATA if key in secret.metadata}
     return [
         Block("metadata", (), [metadata]),

@@ -4,8 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from manifest2hcl.core.model import Manifest
+from manifest2hcl.kube.kinds import TRAITS
 
-_ROLLED_OUT = ("DaemonSet", "Deployment", "StatefulSet")
+_ROLLED_OUT = [name.partition(".")[0] for name, traits in TRAITS.items() if traits.rolls_out]
+UNTIL_DONE: dict[str, Mapping[str, Any]] = {
+    "Job": {"conditions": [{"type": "Complete"}]},
+    "Pod": {"fields": {"status.phase": "Succeeded"}},
+}
 # These have no argument that turns their wait off.
 _ALWAYS_WAITING = ("PersistentVolume", "ReplicationController", "ResourceQuota")
 _PHASES = ["Pending", "Running", "Succeeded", "Failed"]

@@ -1,0 +1,202 @@
+"""Decide the resources of all the conversions that write to one module."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.edits import apply_edits
+from manifest2hcl.core.expressions import Expression, expressions_in
+from manifest2hcl.core.findings import REMOVE, Finding
+from manifest2hcl.kube.kinds import JOB
+from manifest2hcl.terraform.decide import hooks, renamed
+from manifest2hcl.terraform.decide.first_step import first_step
+from manifest2hcl.terraform.decide.graph import Graph
+from manifest2hcl.terraform.decide.ordering import Ordering
+from manifest2hcl.terraform.decide.owner_lookups import look_up_owners
+from manifest2hcl.terraform.decide.patches import patch_blocks
+from manifest2hcl.terraform.decide.placements import choose_types, place, spread_obstacle
+from manifest2hcl.terraform.decide.random_values import RandomValues, keep_random_names
+from manifest2hcl.terraform.decide.subjects import Gathered, gather_subjects
+from manifest2hcl.terraform.decide.variables import variable_blocks
+from manifest2hcl.terraform.folder import Folder
+from manifest2hcl.terraform.memory import Memory
+from manifest2hcl.terraform.replacement import replace_trigger
+from manifest2hcl.terraform.resources import Conversion, Module, Part, Placement, Release, Resource
+from manifest2hcl.terraform.subject import Peers, Subject
+from manifest2hcl.terraform.types import type_named
+from manifest2hcl.terraform.types.base import Sharing
+
+_TTL = ("spec", "ttlSecondsAfterFinished")
+_TTL_NOTE = "ttlSecondsAfterFinished is left out, since each apply would run a deleted Job again."
+_SHARED_NOTE = "It may have been taken over from another field manager, so edits need force_conflicts."
+_KEPT_NOTE = "Its chart asks never to delete it."
+
+
+def decide(conversions: Sequence[Conversion], orphans: Memory, folder: Folder) -> Module:
+    for conversion in conversions:
+        keep_random_names(conversion)
+    return _Decision(conversions, gather_subjects(conversions, orphans, folder), folder).module
+
+
+class _Decision:
+    def __init__(self, conversions: Sequence[Conversion], gathered: Sequence[Gathered], folder: Folder) -> None:
+        groups = list(zip(conversions, gathered, strict=True))
+        subjects = [subject for group in gathered for subject in group.subjects]
+        self._declared = set(folder.declared)
+        in_use = {name: value for group in gathered for name, value in group.variable_values.items()}
+        variables, findings = variable_blocks([item.bundle for item in conversions], self._declared, in_use)
+        self._without_ttl = set(filter(_drop_ttl, subjects))
+        randoms = [RandomValues(group.subjects, conversion.again) for conversion, group in groups]
+        release_names: set[str] = set()
+        releases = [
+            hooks.find_releases(group.subjects, conversion.memory, release_names) for conversion, group in groups
+        ]
+        self._release_of = {item: release for own in releases for release in own for item in release.subjects}
+        self._live = {subject for random in randoms for subject in random.look_up_live_values()}
+
+        self._graph = graph = Graph()
+        orderings = self._order(subjects, [release for own in releases for release in own])
+        asked_before = {item: conversion.memory.asked_types for conversion, group in groups for item in group.subjects}
+        self._choices = choose_types(asked_before, graph)
+        self._placements = place(subjects, self._choices)
+        first = [self._placements[subject].address for subject in first_step(graph, self._placements)]
+        self._renamed = renamed.find_renamed(
+            {workload: used for ordering in orderings for workload, used in ordering.uses.items()},
+            self._placements,
+            [old for group in gathered for old in group.leaving],
+            lambda subject: not spread_obstacle(subject, graph, self._choices),
+        )
+        self._edges = graph.reduced()
+
+        succeeded = set(self._renamed.values())
+        findings[0] += [finding for ordering in orderings for finding in ordering.findings]
+        parts = []
+        for index, (conversion, group) in enumerate(groups):
+            opening = [*variables[index], *look_up_owners(group.subjects, self._placements, self._declared)]
+            resources = [self._resource(self._placements[subject]) for subject in group.subjects]
+            own = [*group.findings, *randoms[index].findings, *findings[index]]
+            own += [
+                finding for release in releases[index] for finding in hooks.check_takeover(release, conversion.memory)
+            ]
+            own += [finding for resource in resources for finding in self._findings(resource)]
+            leaving = [old for old in group.leaving if old not in succeeded]
+            closing = patch_blocks(conversion.bundle)
+            parts.append(
+                Part(conversion, resources, releases[index], opening, closing, leaving, group.helm_addresses, own)
+            )
+        self.module = Module(parts, first)
+
+    def _order(self, subjects: Sequence[Subject], releases: Sequence[Release]) -> list[Ordering]:
+        clusters: dict[Peers, list[Subject]] = {}
+        for subject in subjects:
+            clusters.setdefault(subject.peers, []).append(subject)
+        return [
+            Ordering(self._graph, members, [release for release in releases if release.subjects[0].peers is peers])
+            for peers, members in clusters.items()
+        ]
+
+    def _resource(self, placement: Placement) -> Resource:
+        subject, choice = placement.subject, self._choices[placement.subject]
+        trigger = _trigger(placement)
+        sharing = _sharing(placement)
+        declaration = placement.draft.declare(sharing)
+        lifecycle = self._lifecycle(placement, declaration.lifecycle, has_trigger=trigger is not None)
+        flags = {
+            "shared": sharing.is_shared,
+            "renamed": subject in self._renamed,
+            "kept": subject.is_kept,
+            "live": subject in self._live,
+        }
+        remembered = {"asked": choice.asked, "run": subject.manifest.run, **flags, **declaration.remembered}
+        notes = [
+            choice.note,
+            _SHARED_NOTE * sharing.is_shared,
+            _KEPT_NOTE * subject.is_kept,
+            _TTL_NOTE * (subject in self._without_ttl),
+            *declaration.notes,
+            renamed.NOTE * flags["renamed"],
+        ]
+        succeeded = self._renamed.get(subject)
+        return Resource(
+            placement,
+            declaration,
+            sharing.field_manager or placement.type.field_manager,
+            list(filter(None, notes)),
+            {key: value for key, value in remembered.items() if value},
+            lifecycle,
+            self._depends_on(subject),
+            trigger,
+            hooks.run_condition(subject, self._release_of[subject]) if subject.is_run else "",
+            succeeded.lineage if succeeded else (),
+        )
+
+    def _lifecycle(self, placement: Placement, own: Mapping[str, Any], *, has_trigger: bool) -> dict[str, Any]:
+        subject, lifecycle = placement.subject, dict(own)
+        if subject in self._renamed:
+            lifecycle["create_before_destroy"] = True
+        if any(entry.prevent_destroy for entry in subject.rules) or (subject.is_kept and not subject.is_retained):
+            lifecycle["prevent_destroy"] = True
+        if subject.is_created_once and not subject.is_imported_as(placement.draft.block_type):
+            lifecycle["ignore_changes"] = Expression.of("all")
+        if has_trigger or subject.is_run:
+            address = self._release_of[subject].address if subject.is_run else placement.trigger_address
+            lifecycle["replace_triggered_by"] = [Expression.of(address)]
+        return lifecycle
+
+    def _depends_on(self, subject: Subject) -> list[str]:
+        others = self._edges.get(subject, ())
+        if not others:
+            return sorted(set(subject.given_dependencies))
+        # The uid of an owner says so already.
+        references = subject.manifest.elements("metadata", "ownerReferences")
+        owners = [subject.bundle.owner_identity(subject.manifest, item) for _, item in references if _is_live(item)]
+        addresses = {self._placements[other].last_address for other in others if other.identity not in owners}
+        implied = {address for other in others for address in other.given_dependencies}
+        return sorted(addresses.union(subject.given_dependencies) - implied)
+
+    def _findings(self, resource: Resource) -> Iterator[Finding]:
+        subject, address = resource.placement.subject, resource.placement.address
+        yield from (*self._choices[subject].findings, *resource.declaration.findings)
+        if subject.bundle.replaced and any(
+            address in item.references for item in expressions_in(subject.manifest.body)
+        ):
+            advice = "Give the name itself, or a variable. Its objects wait for a Namespace of the input anyway."
+            yield Finding(rules.INVALID_SETTING, f"{address} would refer to itself", subject.manifest, advice=advice)
+
+
+def _is_live(owner_reference: Mapping[str, Any]) -> bool:
+    return type(owner_reference.get("uid")) is Expression
+
+
+def _drop_ttl(subject: Subject) -> bool:
+    manifest = subject.manifest
+    if manifest.group_kind != JOB or manifest.get(*_TTL) is None or (manifest, _TTL) in subject.bundle.replaced:
+        return False
+    if any(pattern.overlaps(_TTL) for entry in subject.rules for pattern in entry.keep):
+        return False
+    apply_edits(manifest, [(_TTL, REMOVE)])
+    return True
+
+
+def _trigger(placement: Placement) -> Any:
+    subject = placement.subject
+    # Terraform never deletes a retained object, so it cannot replace one.
+    if subject.is_retained or subject.is_run or subject.is_created_once or placement.draft.replaces_by_itself:
+        return None
+    had_one = subject.old is not None and subject.old.trigger is not None
+    return replace_trigger(subject.manifest.group_kind, subject.manifest.body, had_one=had_one)
+
+
+def _sharing(placement: Placement) -> Sharing:
+    """The old field manager stays where the new type can use it. Otherwise it still owns the fields."""
+    subject, old = placement.subject, placement.subject.old
+    if not placement.type.field_manager or subject.is_run or not (old or subject.is_adopted):
+        return Sharing()
+    old_type = type_named(old.block_type) if old else None
+    if not old or not old_type:
+        return Sharing(None, subject.is_adopted or bool(old and old.formers))
+    manager = old_type.manager_in(old.values)
+    # Format 1 and hand-written files say so only by their import blocks.
+    was_adopted = subject.remembered.get("shared") or (old.has_import and not old.formers)
+    is_shared = bool(subject.is_adopted or was_adopted or not manager)
+    return Sharing(manager if manager != placement.type.field_manager else None, is_shared)

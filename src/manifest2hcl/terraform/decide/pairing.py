@@ -1,0 +1,179 @@
+"""Tell which old resource holds each object."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+
+from manifest2hcl.bundle import Bundle
+from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Identity, Manifest
+from manifest2hcl.terraform.memory import OldResource
+
+Pairs = dict[Manifest, OldResource]
+
+
+def pair_exactly(olds: Sequence[OldResource], bundle: Bundle, pairs: Pairs) -> list[OldResource]:
+    """Adds to `pairs`. Gives the old ones that are left."""
+    unpaired = {(bundle.identity_of(item), item.run): item for item in bundle if item not in pairs} if olds else {}
+    left = []
+    for old in olds:
+        keys = [(identity, old.remembered.get("run", "")) for identity in spellings(old, bundle)]
+        if key := next(filter(unpaired.__contains__, keys), None):
+            pairs[unpaired.pop(key)] = old
+        else:
+            left.append(old)
+    return left
+
+
+def spellings(old: OldResource, bundle: Bundle) -> list[Identity]:
+    """tfk8s keeps a meaningless namespace, and leaves a missing one out."""
+    identity = old.identity
+    if bundle.catalog.lookup(old.api_version, identity.kind).namespaced is False:
+        return [identity._replace(namespace="")]
+    if identity.namespace:
+        return [identity]
+    return [identity._replace(namespace=name) for name in ("default", "", bundle.settings.namespace or "")]
+
+
+def pair_through_variables(
+    olds: Sequence[OldResource], bundle: Bundle, pairs: Pairs, values: dict[str, str]
+) -> tuple[list[OldResource], list[Finding]]:
+    """A variable may stand for the literal that it replaces, or a literal for the variable.
+
+    Adds to `pairs`, and to `values` what each piece of code is taken to stand for.
+    """
+    by_kind: dict[tuple[str, str], _Matcher] = {}
+    # What has left earlier says nothing of what a variable stands for now.
+    for old in (old for old in olds if old.address):
+        by_kind.setdefault(old.identity[:2], _Matcher(values, pairs)).olds[old] = old.identity
+    for manifest in (item for item in bundle if by_kind and item not in pairs):
+        if matcher := by_kind.get((manifest.group, manifest.kind)):
+            matcher.news[manifest] = bundle.identity_of(manifest)
+    # The second round has the values that the first one found.
+    for matcher in [*by_kind.values()] * 2:
+        matcher.match()
+    findings = [finding for matcher in by_kind.values() for finding in matcher.ambiguities()]
+    for code, value in values.items():
+        message = f'{code} is taken to stand for "{value}". With another value, Terraform replaces the objects'
+        findings.append(Finding(rules.CHANGED_OBJECTS, message))
+    return [old for old in olds if not old.address or old in by_kind[old.identity[:2]].olds], findings
+
+
+class _Matcher:
+    """For one kind. Each match tells what the variables stand for, which finds the other objects at once."""
+
+    def __init__(self, values: dict[str, str], pairs: Pairs) -> None:
+        self.values = values
+        self.pairs = pairs
+        self.olds: dict[OldResource, Identity] = {}
+        self.news: dict[Manifest, Identity] = {}
+        self._olds_by_name: dict[str, list[OldResource]] = {}
+
+    def match(self) -> None:
+        if not any(map(_is_templated, [*self.olds.values(), *self.news.values()])):
+            return
+        self._olds_by_name = {}
+        for old in self.olds:
+            self._olds_by_name.setdefault(_literal_name(old.identity), []).append(old)
+        self._match_by_values()
+        self._match_namesakes()
+        # More literal text leaves fewer candidates.
+        for manifest in sorted(self.news, key=lambda item: -len("".join(_parts(item.name)[::2]))):
+            olds = self._candidates(manifest) if manifest in self.news else []
+            if len(olds) != 1:
+                continue
+            rivals = (other for other, identity in self.news.items() if _values(olds[0], identity) is not None)
+            if all(rival is manifest or len(self._candidates(rival)) > 1 for rival in rivals):
+                self._pair(olds[0], manifest)
+
+    def ambiguities(self) -> Iterator[Finding]:
+        for manifest in self.news:
+            if olds := self._candidates(manifest):
+                message = f"there is no telling whether {olds[0].address} holds this object or another"
+                advice = "Bring the variable in for one object at a time, or give the state with --state."
+                yield Finding(rules.UNSAFE_REGENERATION, message, manifest, advice=advice)
+
+    def _match_by_values(self) -> None:
+        by_spelling = {self._spelled(identity): old for old, identity in self.olds.items()}
+        for manifest, identity in list(self.news.items()):
+            if old := by_spelling.pop(self._spelled(identity), None):
+                self.pairs[manifest] = old
+                del self.olds[old], self.news[manifest]
+
+    def _match_namesakes(self) -> None:
+        """Where only the namespace is spelled anew, the name leaves no doubt."""
+        old_counts = Counter(old.identity.name for old in self.olds)
+        new_counts = Counter(manifest.name for manifest in self.news)
+        olds = {old.identity.name: old for old in self.olds if old_counts[old.identity.name] == 1}
+        for manifest in [item for item in self.news if new_counts[item.name] == 1]:
+            old = olds.get(manifest.name)
+            if old and old in self.olds and manifest in self.news and _values(old, self.news[manifest]) is not None:
+                self._pair(old, manifest)
+
+    def _candidates(self, manifest: Manifest) -> list[OldResource]:
+        identity = self.news[manifest]
+        name = _literal_name(identity)
+        possible = chain(self._olds_by_name.get(name, ()), self._olds_by_name.get("", ())) if name else self.olds
+        return list(islice((old for old in possible if old in self.olds and _values(old, identity) is not None), 2))
+
+    def _pair(self, old: OldResource, manifest: Manifest) -> None:
+        values = _values(old, self.news.pop(manifest)) or {}
+        self.pairs[manifest] = old
+        del self.olds[old]
+        if new := {code: text for code, text in values.items() if code not in self.values}:
+            self.values |= new
+            self._match_by_values()
+
+    def _spelled(self, identity: Identity) -> tuple[str, ...]:
+        def spelled(text: str) -> str:
+            parts = enumerate(_parts(text))
+            return "".join(self.values.get(part, f"${{{part}}}") if index % 2 else part for index, part in parts)
+
+        return spelled(identity.namespace or "default"), spelled(identity.name)
+
+
+def _literal_name(identity: Identity) -> str:
+    return identity.name if type(identity.name) is str else ""
+
+
+def _is_templated(identity: Identity) -> bool:
+    return type(identity.namespace) is Expression or type(identity.name) is Expression
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    return text.parts if type(text) is Expression else (text,)
+
+
+def _values(old: OldResource, identity: Identity) -> dict[str, str] | None:
+    """What the variables must stand for if the two are one object. None if they cannot be."""
+    name = _values_in(old.identity.name, identity.name)
+    if name is None:
+        return None
+    namespace = _values_in(old.identity.namespace or "default", identity.namespace or "default")
+    if namespace is None or any(name.get(code, text) != text for code, text in namespace.items()):
+        return None
+    return name | namespace
+
+
+def _values_in(one: str, other: str) -> dict[str, str] | None:
+    if type(one) is not Expression:
+        one, other = other, one
+    if type(one) is not Expression:
+        return {} if one == other else None
+    if type(other) is Expression:
+        # With a variable in common, other text around it makes another name.
+        if one.references & other.references:
+            return {} if one == other else None
+        starts, ends = (sorted((one.parts[at], other.parts[at]), key=len) for at in (0, -1))
+        return {} if starts[1].startswith(starts[0]) and ends[1].endswith(ends[0]) else None
+    found = _pattern(one).fullmatch(other)
+    return dict(zip(one.codes, found.groups(), strict=True)) if found else None
+
+
+@cache
+def _pattern(template: Expression) -> re.Pattern[str]:
+    return re.compile("(.*)".join(map(re.escape, template.parts[::2])))

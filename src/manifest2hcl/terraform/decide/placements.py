@@ -1,0 +1,73 @@
+"""Give every object of a module its type and its address."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from manifest2hcl.kube.kinds import CLAIM, VOLUME, Worth, traits_of
+from manifest2hcl.terraform.decide.choice import Choice, choose_type, held_type
+from manifest2hcl.terraform.decide.graph import Graph
+from manifest2hcl.terraform.resources import Placement
+from manifest2hcl.terraform.subject import Subject
+
+# Their choice depends on the types of what they follow, so they come last, in this order.
+_LATE = {VOLUME: 1, CLAIM: 2, "Service": 2}
+
+
+def choose_types(asked_before: Mapping[Subject, Sequence[str]], graph: Graph) -> dict[Subject, Choice]:
+    choices: dict[Subject, Choice] = {}
+    for subject in sorted(asked_before, key=lambda item: _LATE.get(item.manifest.group_kind, 0)):
+        choice = choose_type(subject, asked_before[subject])
+        if choice.draft.needs_guard and held_type(subject) is choice.type:
+            # It keeps its type, at the price of not waiting for a hook.
+            for hook in (other for other in graph.direct(subject) if other.hook):
+                graph.release(subject, hook)
+        if choice.draft.needs_guard and (obstacle := spread_obstacle(subject, graph, choices)):
+            choice = choose_type(subject, asked_before[subject], obstacle)
+        choices[subject] = choice
+    return choices
+
+
+def spread_obstacle(subject: Subject, graph: Graph, choices: Mapping[Subject, Choice]) -> str:
+    """What create_before_destroy must not spread to. Terraform gives it to all that a resource depends on."""
+    for other in (subject, *graph.prerequisites(subject)):
+        if other.given_dependencies:
+            return other.given_dependencies[0]
+        # Such a create takes the live object over, which the destroy then deletes.
+        takes_over = other in choices and choices[other].draft.adopts_on_create and not other.is_retained
+        is_replaced = traits_of(other.manifest.group_kind).worth is Worth.NOTHING or other.manifest.get("immutable")
+        if other is not subject and (takes_over or is_replaced):
+            return str(other.manifest)
+    return ""
+
+
+def place(subjects: Sequence[Subject], choices: Mapping[Subject, Choice]) -> dict[Subject, Placement]:
+    placements = {item: Placement(item, choices[item].type, choices[item].draft, item.name) for item in subjects}
+    suffixed = [subject for subject in subjects if subject.old and _needs_suffix(placements[subject])]
+    taken = {subject.name for subject in subjects} if suffixed else set()
+    for subject in suffixed:
+        placement = placements[subject]._replace(name=f"{subject.name}_{_version(subject)}")
+        while placement.name in taken or _has_held_other_version(placement):
+            placement = placement._replace(name=f"{placement.name}_again")
+        taken.add(placement.name)
+        placements[subject] = placement
+    return placements
+
+
+def _version(subject: Subject) -> str:
+    return subject.manifest.api_version.rpartition("/")[2]
+
+
+def _needs_suffix(placement: Placement) -> bool:
+    """A new API version takes a `removed` block, and so a new address, which then stays."""
+    subject = placement.subject
+    old_address = subject.old.address if subject.old else ""
+    has_one = old_address != placement.address and re.fullmatch(
+        rf"{re.escape(placement.address)}_{re.escape(_version(subject))}(_again)*", old_address
+    )
+    return bool(has_one) or _has_held_other_version(placement)
+
+
+def _has_held_other_version(placement: Placement) -> bool:
+    old, api_version = placement.subject.old, placement.subject.manifest.api_version
+    lineage = old.lineage if old else ()
+    return any(former.address == placement.address and former.api_version != api_version for former in lineage)

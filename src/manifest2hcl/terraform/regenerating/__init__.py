@@ -1,1 +1,0 @@
-"""Compare the new output with the one that it replaces, so that no object is lost."""

@@ -1,0 +1,1 @@
+"""The last stage: resources and their history become blocks."""

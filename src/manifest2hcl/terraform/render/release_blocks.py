@@ -1,0 +1,36 @@
+"""The blocks through which each state tells an install of a chart from an upgrade."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from manifest2hcl.core.expressions import Expression
+from manifest2hcl.hcl.writer import Block
+from manifest2hcl.terraform.blocks import TRIGGER_TYPE, Placed, live_objects
+from manifest2hcl.terraform.remembered import as_comments
+from manifest2hcl.terraform.resources import Release
+
+_MECHANISM = (
+    "The chart's hooks run as under Helm. The first block is replaced whenever the release changes, and the second",
+    "keeps the time of the first apply. Once the two differ, an apply is an upgrade and no longer an install.",
+)
+
+
+def release_blocks(release: Release) -> Iterator[Placed]:
+    name, manifest = f"release_{release.name}", release.subjects[0].manifest
+    frozen = Block("lifecycle", (), [{"ignore_changes": [Expression.of("input")]}])
+    remembered = {"release": release.name} | ({"event": release.event_if_live} if release.event_if_live else {})
+    changing = {"triggers_replace": release.digest, "input": Expression.of("plantimestamp()")}
+    first = {"input": {"time": Expression.of(f"{release.address}.input"), "event": _first_event(release)}}
+    seen = f"{release.address}_first.input"
+    event = Expression.of(f'{release.address}.input == {seen}.time ? {seen}.event : "upgrade"')
+    comments = [*_MECHANISM, *as_comments(remembered)]
+    yield Placed(manifest, Block("resource", (TRIGGER_TYPE, name), [changing, frozen], comments), terraform=5)
+    yield Placed(manifest, Block("resource", (TRIGGER_TYPE, f"{name}_first"), [first, frozen]))
+    yield Placed(manifest, Block("locals", (), [{name: event}]))
+
+
+def _first_event(release: Release) -> Any:
+    if not release.witnesses:
+        return "install"
+    found = " + ".join(f"length({live_objects(subject.name)})" for subject in release.witnesses)
+    return Expression.of(f'{found} > 0 ? "{release.event_if_live}" : "install"')
