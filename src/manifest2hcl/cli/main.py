@@ -9,7 +9,7 @@ from manifest2hcl import cli
 from manifest2hcl.cli import redirection
 from manifest2hcl.cli.flags import version_option
 
-_COMMANDS = ("convert", "lint", "clean", "sync", "rules")
+_COMMANDS = ("convert", "lint", "clean", "sync", "adopt", "rules")
 _COMPLETION = "_MANIFEST2HCL_COMPLETE"
 
 

@@ -1,0 +1,106 @@
+"""`adopt`: a state in, and Terraform as the only manager of its objects."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from manifest2hcl.cluster.client import Client, side_by_side
+from manifest2hcl.cluster.holdings import find_holdings
+from manifest2hcl.cluster.releases import Release, delete_records, read_records, sort_releases
+from manifest2hcl.cluster.transfer import Transfer, make_transfer, plan_transfers
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding, Place
+from manifest2hcl.core.model import Document, Source
+from manifest2hcl.core.values import dig, mappings_in
+from manifest2hcl.existing.show_json import ShowJson
+from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.objects import is_show_json
+from manifest2hcl.report.text import count_of
+from manifest2hcl.sources.write import unsafe
+
+_SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "managedFields")
+
+
+class Adoption(NamedTuple):
+    transfers: list[Transfer]
+    releases: list[Release]
+    # What must stay as it is, and why.
+    findings: list[Finding]
+    # The addresses of the resources that have no object in this cluster.
+    absent: list[str]
+
+    def lines(self) -> Iterator[str]:
+        for holding, earlier, droppable, _ in self.transfers:
+            yield f"{holding.manifest}: {holding.writer[0]} takes over from {', '.join(earlier)}"
+            yield from (f"    the next update can drop {path}" for path in droppable)
+        for release in self.releases:
+            yield f"Helm release {release}: save and delete {count_of(len(release.records), 'record')}"
+        yield from (f"{address}: passed over, since its object is not in this cluster" for address in self.absent)
+
+
+def read_state(source: Source) -> Document:
+    [reading] = read_documents([source])
+    documents = [document for document, _ in reading.documents]
+    if len(documents) != 1 or not is_show_json(documents[0]) or "planned_values" in documents[0].value:
+        advice = "Run: terraform show -json | manifest2hcl adopt - --context NAME"
+        message = "this is not what terraform show -json prints of a state"
+        raise Failure(Finding(rules.UNREADABLE_INPUT, message, at=Place(Source(source.name, "")), advice=advice))
+    return documents[0]
+
+
+def plan_adoption(client: Client, state: Document) -> Adoption:
+    """It only reads."""
+    shown = ShowJson(state)
+    if not shown.instances:
+        advice = "Run terraform apply first, and terraform show -json in the same folder."
+        raise Failure(Finding(rules.NO_OBJECTS, "the state holds no Kubernetes object", advice=advice))
+    resources = list(_resources(dig(state.value, "values", "root_module")))
+    held, doubts, absent = find_holdings(client, shown.instances, resources)
+    doubts += [Finding(rules.NOT_ADOPTED, f"there is no telling what {item[0]} holds") for item in shown.unfollowed]
+    releases, kept_releases = sort_releases(client, held, resources)
+    transfers, shared = plan_transfers(held)
+    return Adoption(transfers, releases, [*doubts, *shared, *kept_releases], absent)
+
+
+def make_transfers(client: Client, adoption: Adoption) -> list[Finding]:
+    """Gives a finding for each that could not be made."""
+    return list(filter(None, side_by_side(lambda transfer: make_transfer(client, transfer), adoption.transfers)))
+
+
+def retire(client: Client, release: Release) -> str:
+    """Gives the name of the file that has its records."""
+    records = read_records(client, release)
+    path = _save(release, records)
+    delete_records(client, release, records)
+    return path
+
+
+def _save(release: Release, records: list[dict[str, Any]]) -> str:
+    """Always in a new file, since an earlier run may have saved records that are gone by now."""
+    items = [
+        record | {"metadata": {key: value for key, value in record["metadata"].items() if key not in _SET_BY_SERVER}}
+        for record in records
+    ]
+    stem = re.sub(r"[^\w.-]", "_", f"helm-{release.namespace}-{release.name}-")
+    try:
+        descriptor, partial = tempfile.mkstemp(".partial", stem, ".")  # Only the user can read it.
+        with open(descriptor, "w") as file:
+            json.dump({"apiVersion": "v1", "kind": "List", "items": items}, file)
+            file.flush()
+            os.fsync(descriptor)
+        # With .json at its end, the next convert of this folder would take it for input.
+        path = os.path.basename(partial).removesuffix(".partial") + ".backup"
+        os.rename(partial, path)
+    except OSError as error:
+        problem = f"cannot save the records of the Helm release {release}: {error.strerror}"
+        raise unsafe(".", problem, "Run adopt again in a folder that you can write to.") from None
+    return path
+
+
+def _resources(module: Any) -> Iterator[dict[str, Any]]:
+    yield from mappings_in(dig(module, "resources"))
+    for child in mappings_in(dig(module, "child_modules")):
+        yield from _resources(child)
