@@ -23,6 +23,7 @@ _FORMATS = ("text", "json", "github", "gitlab", "junit", "sarif")
     params=[*flags.checking(), flags.stdin_name(), flags.color()],
 )
 @click.option("--var", "vars", multiple=True, metavar="NAME", help="Treat ${NAME} as unknown. Repeatable.")
+@click.option("--context", metavar="NAME", help="Also ask the cluster of this kubectl context, by dry run.")
 @click.option("--generated", is_flag=True, help="Also read the Terraform files that manifest2hcl generated.")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option("--output-format", type=click.Choice(_FORMATS), default="text", help="The report's form.")
@@ -30,7 +31,7 @@ _FORMATS = ("text", "json", "github", "gitlab", "junit", "sarif")
 def command(
     console: Console, config: str | None, isolated: bool, strict: bool, output_format: str, **given: Any
 ) -> int:
-    """Check manifests, the Kubernetes resources in Terraform files, and plans. Needs no cluster.
+    """Check manifests, the Kubernetes resources in Terraform files, and plans. Only --context needs a cluster.
 
     Turn a rule off for one line with the comment `# manifest2hcl: ignore[RULE]`.
 
@@ -38,15 +39,16 @@ def command(
     Examples:
       manifest2hcl lint .
       manifest2hcl lint --strict --output-format github manifests/
+      manifest2hcl lint --context staging manifests/
     """
     found = None if isolated else find_config(config)
     with console.progress("Checking"):
-        findings, unchecked, has_unread_files = lint_files(
+        findings, unchecked, has_unread_files, not_asked = lint_files(
             given, found, console.read_stdin, parallel.available_processes()
         )
     console.out_lines(_report(findings, output_format, console))
     # The other formats are for programs, which expect nothing else on standard output.
-    (console.out_lines if output_format == "text" else console.say)(unchecked_summary(unchecked))
+    (console.out_lines if output_format == "text" else console.say)([*unchecked_summary(unchecked), *not_asked])
     if has_unread_files:
         return cli.FAILED
     threshold = Level.WARNING if strict or (found and dig(found.values, "lint", "strict")) else Level.ERROR
