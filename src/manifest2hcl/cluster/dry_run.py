@@ -34,11 +34,10 @@ class _Question(NamedTuple):
 
 
 class DryRun:
-    def __init__(self, client: Client, bundles: Sequence[Bundle], live_crds: Sequence[dict[str, Any]]) -> None:
+    def __init__(self, client: Client, manifests: Sequence[Manifest], live_crds: Sequence[dict[str, Any]]) -> None:
+        """`manifests` are all that the apply may create."""
         self.client = client
-        self.bundles = bundles
         self._live_versions = {dig(crd, "metadata", "name"): dig(crd, "spec", "versions") for crd in live_crds}
-        manifests = [manifest for bundle in bundles for manifest in bundle]
         self._names = {(item.kind.lower(), str(item.name)) for item in manifests}
         self._crds = {
             f"{item.get('spec', 'names', 'kind')}.{item.get('spec', 'group')}": item
@@ -46,8 +45,8 @@ class DryRun:
             if item.group_kind == CRD
         }
 
-    def outcomes(self) -> Iterator[Finding | NotAsked]:
-        prepared = [self._question(bundle, manifest) for bundle in self.bundles for manifest in bundle]
+    def outcomes(self, bundles: Sequence[Bundle]) -> Iterator[Finding | NotAsked]:
+        prepared = [self._question(bundle, manifest) for bundle in bundles for manifest in bundle]
         questions = [item for item in prepared if isinstance(item, _Question)]
         yield from (item for item in prepared if not isinstance(item, _Question))
         for question, answer in zip(questions, side_by_side(self._ask, questions), strict=True):
@@ -124,7 +123,8 @@ def _rewrites(question: _Question, answer: Answer) -> list[Rewrite]:
     facts = bundle.catalog.of(manifest)
     found = list(rewrites_in(question.body, answer.body, facts.shape))
     if not facts.built_in and not facts.crd:
-        found = [item for item in found if not item.is_addition]  # Without a schema, any of them may be a default.
+        # Without a schema, any addition may be a default, and no part is known to be free-form.
+        found = [item._replace(needs_kubectl=False) for item in found if not item.is_addition]
     if manifest.in_manifest_resource:
         listed = listed_fields(manifest)
         return [] if listed is None else uncovered(found, listed)

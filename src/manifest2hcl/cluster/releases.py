@@ -17,7 +17,7 @@ from manifest2hcl.core.values import dig, list_at, mapping_at
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
 
-# HELM_DRIVER chooses between these.
+# Helm uses the first, unless HELM_DRIVER says otherwise.
 _STORES = ("secrets", "configmaps")
 _ONLY_METADATA = "json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 
@@ -113,7 +113,8 @@ def _listed(client: Client, namespace: str, *, is_optional: bool = False) -> dic
     scope = f"/namespaces/{escaped(namespace)}" if namespace else ""
     for store in _STORES:
         answer = client.send("GET", f"/api/v1{scope}/{store}?labelSelector=owner%3Dhelm", accept=_ONLY_METADATA)
-        if not answer.ok and not (answer.code == 403 and (is_optional or found)):
+        may_be_hidden = is_optional or store != _STORES[0]
+        if not answer.ok and not (answer.code == 403 and may_be_hidden):
             raise client.failure(answer)
         for metadata in (item["metadata"] for item in list_at(answer.body, "items")):
             labels = metadata["labels"]

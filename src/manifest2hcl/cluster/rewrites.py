@@ -26,7 +26,7 @@ class Rewrite(NamedTuple):
     stored: Any
     # Whether the value that was sent is still there, with more beside it.
     is_addition: bool = False
-    # computed_fields cannot make up for this one.
+    # computed_fields cannot make up for another shape in a free-form part.
     needs_kubectl: bool = False
 
 
@@ -45,7 +45,8 @@ def rewrites_in(sent: Any, stored: Any, shape: Shape, path: Path = (), field: Pa
         for index, pair in enumerate(zip(sent, stored, strict=True)):
             yield from rewrites_in(*pair, shape.inside(index), (*path, index), (*path, index))
     elif sent != stored and sent is not None:
-        yield Rewrite(path, field, stored)
+        is_reshaped = isinstance(sent, list) or type(sent) is not type(stored)
+        yield Rewrite(path, field, stored, needs_kubectl=is_reshaped and shape.kind == "any")
 
 
 def uncovered(rewrites: list[Rewrite], computed_fields: Sequence[str]) -> list[Rewrite]:

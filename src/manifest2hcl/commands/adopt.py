@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from manifest2hcl.read.objects import is_show_json
 from manifest2hcl.report.text import count_of
 from manifest2hcl.sources.write import unsafe
 
+_MARKS = ("meta.helm.sh/", "app.kubernetes.io/managed-by", "kubectl.kubernetes.io/last-applied-configuration")
 _SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "managedFields")
 
 
@@ -35,7 +37,10 @@ class Adoption(NamedTuple):
     def lines(self) -> Iterator[str]:
         for holding, earlier, droppable, _ in self.transfers:
             yield f"{holding.manifest}: {holding.writer[0]} takes over from {', '.join(earlier)}"
-            yield from (f"    the next update can drop {path}" for path in droppable)
+            yield from (f"    the next update can drop {path}" for path in droppable if not _is_mark(path))
+        marks = Counter(path for transfer in self.transfers for path in transfer.droppable if _is_mark(path))
+        for path, count in marks.items():
+            yield f"On {count_of(count, 'object')}, the next update can drop {path}"
         for release in self.releases:
             yield f"Helm release {release}: save and delete {count_of(len(release.records), 'record')}"
         yield from (f"{address}: passed over, since its object is not in this cluster" for address in self.absent)
@@ -76,6 +81,11 @@ def retire(client: Client, release: Release) -> str:
     path = _save(release, records)
     delete_records(client, release, records)
     return path
+
+
+def _is_mark(path: str) -> bool:
+    """Helm and kubectl put these on every object, where they would drown the fields that matter."""
+    return path.startswith("metadata.") and any(mark in path for mark in _MARKS)
 
 
 def _save(release: Release, records: list[dict[str, Any]]) -> str:

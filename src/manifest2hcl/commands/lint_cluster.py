@@ -61,7 +61,7 @@ def ask_cluster(gathered: Gathered, flags: Options, config: Config | None, proce
         bundles += [_bundle(item, flags["namespace"], catalog, processes) for item in conversions]
         for bundle in bundles:
             run_passes(bundle, lambda finding: finding, is_quick=True)
-        outcomes = list(DryRun(client, bundles, live_crds).outcomes())
+        outcomes = list(DryRun(client, manifests, live_crds).outcomes(bundles))
     outcomes += [NotAsked("kustomize has yet to finish the object")] * (len(others) - len(finished))
     findings = [item for item in outcomes if isinstance(item, Finding) and is_reported(item, settings)]
     return Asked(gathered, findings, _summary([item for item in outcomes if isinstance(item, NotAsked)]))
