@@ -109,6 +109,11 @@ def test_what_is_live_is_no_rewrite_or_refusal(cluster, namespace, lint):
     assert result.found == [] and "to be replaced" in result.stderr
 
 
+def test_a_name_cannot_steer_a_request(lint):
+    result = lint(doc("ConfigMap", name="..") + doc("ConfigMap", name="a/b") + doc("Odd", api_version="../version"))
+    assert result.returncode == 1 and "Not asked: 2 objects" in result.stderr
+
+
 def test_a_refusal_shows_no_secret(cluster, namespace, lint, tmp_path):
     with mutating_webhook(cluster, tmp_path, namespace, lambda item: f"weak: {str(item.get('data'))[:14]}"):
         result = lint(doc("Secret", "data: {a: aHVudGVyMg==}"), "-n", namespace, "--output-format=json")

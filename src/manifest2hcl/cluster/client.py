@@ -21,6 +21,7 @@ _FIRST_ANSWER_SECONDS = 10
 _ANSWER_SECONDS = 40
 _REQUESTS_AT_ONCE = 8
 _TRIES_WHEN_BUSY = 10
+_API_VERSION = r"(?:[a-z0-9][a-z0-9.-]*/)?[a-z0-9][a-z0-9-]*"
 _MISSING_RIGHT = r'is forbidden: User ".*" cannot \w+ '
 
 
@@ -81,6 +82,8 @@ class Client:
 
     def served(self, api_version: str, kind: str) -> dict[str, Any] | None:
         """What the cluster's discovery says of the kind."""
+        if not re.fullmatch(_API_VERSION, api_version):
+            return None
         if api_version not in self._served:
             resources = list_at(self.get(_root(api_version)), "resources")
             self._served[api_version] = {item["kind"]: item for item in resources if "/" not in item["name"]}
@@ -135,13 +138,17 @@ def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def fits_in_path(identity: Identity) -> bool:
+    """Otherwise a request for the object would lead to something else."""
+    return bool(identity.name) and not any(part in (".", "..") or "/" in part for part in identity[2:])
+
+
 def escaped(step: str) -> str:
     return quote(step, safe="", errors="replace")
 
 
 def _root(api_version: str) -> str:
-    group, _, version = api_version.rpartition("/")
-    return f"/apis/{escaped(group)}/{escaped(version)}" if group else f"/api/{escaped(version)}"
+    return f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
 
 
 def _mapping_in(text: bytes) -> dict[str, Any] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.cluster.client import Answer, Client, Located, side_by_side
+from manifest2hcl.cluster.client import Answer, Client, Located, fits_in_path, side_by_side
 from manifest2hcl.cluster.discretion import is_confidential, reason_for
 from manifest2hcl.cluster.rewrites import Rewrite, rewrite_finding, rewrites_in, uncovered, unforeseen
 from manifest2hcl.core import rules
@@ -18,6 +18,8 @@ from manifest2hcl.kube.kinds import CRD, Worth, traits_of
 from manifest2hcl.terraform.types import KUBECTL, MANIFEST
 
 _QUERY = f"?dryRun=All&fieldManager={MANIFEST.field_manager}"
+_LOOKED_UP = ("ClusterRole", "PriorityClass", "Role", "RuntimeClass", "ServiceAccount")
+_MISSING = r'"([^"]+)" not found$|with name (\S+) was found$'
 _FROZEN = r"field is immutable|cannot change roleRef|pod updates may not change"
 
 
@@ -38,7 +40,7 @@ class DryRun:
         """`manifests` are all that the apply may create."""
         self.client = client
         self._live_versions = {dig(crd, "metadata", "name"): dig(crd, "spec", "versions") for crd in live_crds}
-        self._names = {(item.kind.lower(), str(item.name)) for item in manifests}
+        self._names = {str(item.name) for item in manifests if item.kind in _LOOKED_UP}
         self._crds = {
             f"{item.get('spec', 'names', 'kind')}.{item.get('spec', 'group')}": item
             for item in manifests
@@ -58,8 +60,10 @@ class DryRun:
     def _question(self, bundle: Bundle, manifest: Manifest) -> _Question | Finding | NotAsked:
         namespace = bundle.settings.namespace or "default"
         is_open = any(expressions_in([manifest.body, manifest.namespace or namespace]))
-        if is_open or manifest.document.is_guessed or not manifest.name:
+        if is_open or manifest.document.is_guessed:
             return NotAsked("a value is known only later")
+        if not fits_in_path(manifest.identity):
+            return NotAsked("the name is missing or invalid")
         if place := self.client.locate(manifest.api_version, manifest.identity, namespace):
             metadata = {key: value for key, value in manifest.metadata.items() if key != "namespace"}
             return _Question(bundle, manifest, place, manifest.body | {"metadata": metadata})
@@ -97,10 +101,9 @@ class DryRun:
         return Finding(rules.CLUSTER_REFUSAL, f"the cluster refuses it: {reason_for(answer, manifest)}", manifest)
 
     def _awaits_another(self, answer: Answer) -> bool:
-        words = re.findall(r"[\w.:-]+", answer.message)
-        if "found" not in words:
-            return False
-        return any(name in words and kind in answer.message.lower() for kind, name in self._names)
+        """Admission looks up a Pod's account and classes, and the role of a binding."""
+        missing = re.search(_MISSING, answer.message)
+        return bool(missing and (missing[1] or missing[2]) in self._names)
 
 
 def _remarks(question: _Question, answer: Answer) -> Iterator[Finding]:

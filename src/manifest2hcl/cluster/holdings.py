@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from manifest2hcl.cluster.client import Client, Located, side_by_side
+from manifest2hcl.cluster.client import Client, Located, fits_in_path, side_by_side
 from manifest2hcl.cluster.proxy import unusable
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
@@ -56,7 +56,8 @@ class Found(NamedTuple):
 def find_holdings(client: Client, instances: list[Instance], resources: list[dict[str, Any]]) -> Found:
     """`resources` are all those of the state, whose data sources may know uids too."""
     places = [client.locate(item.held.manifest.api_version, item.held.manifest.identity) for item in instances]
-    objects = side_by_side(lambda place: client.get(place.path) if place and place.identity.name else None, places)
+    places = [place if place and fits_in_path(place.identity) else None for place in places]
+    objects = side_by_side(lambda place: client.get(place.path) if place else None, places)
     rows = zip(instances, places, objects, strict=True)
     present = [Holding(instance, place, live) for instance, place, live in rows if place and live]
 
