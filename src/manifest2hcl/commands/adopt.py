@@ -64,7 +64,11 @@ def plan_adoption(client: Client, state: Document) -> Adoption:
         raise Failure(Finding(rules.NO_OBJECTS, "the state holds no Kubernetes object", advice=advice))
     resources = list(_resources(dig(state.value, "values", "root_module")))
     held, doubts, absent = find_holdings(client, shown.instances, resources)
-    doubts += [Finding(rules.NOT_ADOPTED, f"there is no telling what {item[0]} holds") for item in shown.unfollowed]
+    if shown.unfollowed:
+        message = (
+            f"there is no telling which object {count_of(len(shown.unfollowed), 'resource')} of the state may hold"
+        )
+        doubts.append(Finding(rules.NOT_ADOPTED, message))
     releases, kept_releases = sort_releases(client, held, resources)
     transfers, shared = plan_transfers(held)
     return Adoption(transfers, releases, [*doubts, *shared, *kept_releases], absent)

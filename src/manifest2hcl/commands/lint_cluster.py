@@ -72,10 +72,12 @@ def _objects_in(sources: Sequence[Source], processes: int) -> list[Manifest]:
     sources = list(filter(may_hold_object, sources))
     objects = Objects(read_documents([item for item in sources if not item.is_terraform], processes), only_sure=True)
     terraform = [item for item in sources if item.is_terraform]
-    found = TerraformObjects(terraform, objects.plans, ModuleFiles(sources), guesses=True)
-    followed = found.files_read()
-    unfollowed = [item for item in objects.manifests if item.document.source not in followed]
-    return [*unfollowed, *(held.manifest for held in found.held)]
+    held = [
+        item.manifest for item in TerraformObjects(terraform, objects.plans, ModuleFiles(sources), guesses=True).held
+    ]
+    # A file that a resource reads is sent as that resource gets it.
+    followed = {item.document.source_at(item.prefix) for item in held}
+    return [*(item for item in objects.manifests if item.document.source not in followed), *held]
 
 
 def _conversions(config: Config, manifests: list[Manifest]) -> Iterator[_Conversion]:
