@@ -109,8 +109,8 @@ def test_other_files_have_no_origin(text):
 
 def test_the_header_asks_for_the_newest_version_that_any_block_needs():
     providers = [("hashicorp/kubernetes", "2.38"), ("alekc/kubectl", "2.1"), ("hashicorp/kubernetes", "2.9")]
-    expected = "# Needs Terraform >= 1.7, hashicorp/kubernetes >= 2.38, alekc/kubectl >= 2.1.\n"
-    assert headers.requirements(7, providers) == expected
+    expected = "# Needs Terraform >= 1.7, hashicorp/kubernetes >= 2.38, alekc/kubectl >= 2.1."
+    assert headers.requirements(7, providers) == f"{expected} OpenTofu >= 1.10 works too.\n"
 
 
 @pytest.mark.parametrize("to", ["hcl", "yaml", "json"])

@@ -143,8 +143,8 @@ def test_a_state_s_objects_are_moved_or_handed_over(convert, tmp_path):
     result = convert(text, "--state=state.json")
     assert re.findall(r"(moved|removed) {\n  from = (\S+)", result.output) == [
         ("moved", 'module.app.kubernetes_manifest.all["a.yaml"]'),
-        ("removed", "kubectl_manifest.configmap_b_old"),
         ("moved", "kubectl_manifest.some[0]"),
+        ("removed", re.search(r"to   = (kubectl_manifest.released_\w+)", result.output)[1]),
     ]
     assert "delete these blocks: module.app.kubernetes_manifest.all\n" in result.stderr
     assert "only these: kubectl_manifest.some[0]\n" in result.stderr

@@ -25,6 +25,7 @@ def test_every_error_about_an_object_has_a_case():
     about_files |= {"missing-file", "undecodable-file", "ambiguous-scalar"}
     about_files |= {"missing-separator", "colliding-keys", "invalid-setting", "unsafe-output", "unedited-file"}
     about_files |= {"unusable-cluster", "cluster-refusal", "cluster-rewrite"}  # Only --context finds these.
+    about_files |= {"unsafe-regeneration", "destroys-data", "immutable-field", "edit-before-defaults"}  # In plans.
     errors = {rule.id for rule in RULES.values() if rule.in_manifest_resource is Level.ERROR}
     # The last takes an older server than the tests have.
     assert errors - about_files - {"newer-api"} == set(BROKEN)

@@ -73,7 +73,7 @@ def test_a_new_name_gets_a_moved_block_that_later_runs_keep(convert, tmp_path):
     convert(doc("Pod"), "--name-template", "first")
     assert convert(doc("Pod"), "--name-template", "first", "--check").returncode == 0
     convert(doc("Pod"), "--name-template", "second")
-    assert moves(tmp_path / "out.tf") == [("first", "second"), ("pod_a", "first")]
+    assert moves(tmp_path / "out.tf") == [("pod_a", "first"), ("first", "second")]
     convert(doc("Pod"))
     assert moves(tmp_path / "out.tf") == [("first", "second"), ("second", "pod_a")]
 
@@ -129,7 +129,7 @@ def test_an_address_is_never_handed_to_another_object(convert):
 def test_an_object_that_is_now_left_out_is_not_destroyed(convert):
     convert(doc("ServiceAccount", name="default"))
     result = convert(doc("ServiceAccount", name="default", metadata=f"uid: {UID}") + doc("Pod"))
-    assert "terraform state rm kubernetes_manifest.serviceaccount_default" in result.stderr
+    assert result.returncode == 2 and "--retain ServiceAccount/default/default" in result.stderr
 
 
 def test_out_dir_is_flat_for_hcl_and_nested_for_yaml(tmp_path):

@@ -6,7 +6,21 @@ from ruamel.yaml import YAML
 
 from manifest2hcl.core.values import dig
 from manifest2hcl.settings.selectors import FieldPath
-from tests.support import UID, crd, deployment, doc, fixture, hcl, notices, objects, only, pod_spec, resources
+from tests.support import (
+    UID,
+    crd,
+    deployment,
+    doc,
+    fixture,
+    hcl,
+    notices,
+    objects,
+    only,
+    pod_spec,
+    refusal,
+    resources,
+    run,
+)
 
 EXPORT = f"uid: {UID}"
 CONTAINER = "spec.containers[0]"
@@ -110,8 +124,17 @@ def test_a_second_run_changes_nothing(text):
     assert only(json.dumps(only(text))) == only(text)
 
 
-def test_an_unknown_field_warns_with_the_nearest_name():
-    assert "Did you mean imagePullPolicy?" in notices(pod("imagePullPolcy: Never"))
+def test_a_misspelled_field_stops_the_run_and_a_newer_one_warns():
+    assert "Did you mean imagePullPolicy?" in refusal(pod("imagePullPolcy: Never"))
+    assert "Did you mean targetPort?" in refusal(doc("Service", "spec: {ports: [{port: 80, targetport: 8080}]}"))
+    assert "warning[unknown-field]" in notices(pod("imagePullPolicyHints: Never"))
+
+
+@pytest.mark.parametrize(("value", "is_carried"), [('"8080"', False), ("8080", True), ("http2", True)])
+def test_digits_that_would_be_sent_as_a_number_stop_the_run(value, is_carried):
+    schema = crd("{type: object, properties: {port: {x-kubernetes-int-or-string: true}}}")
+    result = run("convert", stdin=schema + doc("Widget", f"spec: {{port: {value}}}"))
+    assert (result.returncode == 0) == is_carried
 
 
 def test_a_null_that_may_carry_meaning_warns():

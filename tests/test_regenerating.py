@@ -10,13 +10,18 @@ from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.model import Source
 from manifest2hcl.settings.model import settings_from
 from manifest2hcl.terraform.recall.old_files import OldFile
-from tests.support import as_written, doc, run, write
+from tests.support import as_written, blocks, crd, deployment, doc, pod_spec, run, write
 
 MAP = doc("ConfigMap", "data: {a: b}")
 
 
 def targets(text, block_type, key):
-    return re.findall(rf"(?m)^{block_type} {{\n  {key} += (\S+)", text)
+    return [block.attributes[key].code for block in blocks(text, block_type)]
+
+
+def released(text):
+    removals = [block.values() for block in blocks(text, "removed")]
+    return [values["from"].code for values in removals if values["lifecycle"] == [{"destroy": False}]]
 
 
 @pytest.mark.parametrize(
@@ -61,13 +66,162 @@ def test_an_address_does_not_pass_to_another_namespace_or_group(convert, before,
     assert "its address" in convert(*after).stderr
 
 
-def test_one_line_names_what_is_new_and_what_goes_and_data_gets_a_warning(convert):
-    convert(MAP + doc("PersistentVolumeClaim") + doc("Service"))
-    note, warning, _ = convert(MAP + doc("ConfigMap", name="b")).stderr.splitlines()
-    assert note.endswith(
-        "new: ConfigMap/default/b; Terraform will destroy: PersistentVolumeClaim/default/a, Service/default/a"
+def test_one_line_names_what_is_new_and_what_goes(convert):
+    convert(MAP + doc("Service"))
+    [note] = convert(MAP + doc("ConfigMap", name="b")).stderr.splitlines()
+    assert note.endswith("new: ConfigMap/default/b; Terraform will destroy: Service/default/a")
+
+
+@pytest.mark.parametrize("text", [doc("Namespace"), doc("PersistentVolume"), doc("PersistentVolumeClaim"), crd()])
+def test_what_holds_data_leaves_only_with_retain_or_force(convert, tmp_path, text):
+    before = convert(MAP + text).output
+    [address] = [".".join(block.labels) for block in blocks(before, "resource")[1:]]
+    stopped = convert(MAP)
+    assert (stopped.returncode, stopped.output) == (2, before)
+    retained = convert(MAP, "--retain", re.search(r"--retain (\S+)\. ", stopped.stderr)[1])
+    assert released(retained.output) == [address] and "warning" not in retained.stderr
+    assert convert(MAP).output == retained.output
+    write(tmp_path, {"out.tf": before})
+    assert released(convert(MAP, "--force").output) == []
+
+
+def test_a_protected_object_does_not_leave_unasked(tmp_path):
+    settings = "conversions: {a: {inputs: [in.yaml], output: out.tf, prevent_destroy: true}}"
+    run("sync", cwd=write(tmp_path, {"in.yaml": MAP + doc("Secret"), "manifest2hcl.yaml": settings}))
+    assert "has prevent_destroy" in run("sync", cwd=write(tmp_path, {"in.yaml": MAP})).stderr
+
+
+def test_a_retained_object_is_let_go_under_every_address_and_imported_on_its_return(convert):
+    convert(MAP + doc("Secret"))
+    convert(MAP + doc("Secret"), "--retain=Secret")
+    assert released(convert(MAP).output) == ["kubernetes_secret_v1.secret_a", "kubectl_manifest.secret_a"]
+    for _ in range(2):
+        output = convert(MAP + doc("Secret")).output
+        assert (released(output), targets(output, "import", "to")) == (
+            ["kubectl_manifest.secret_a"],
+            ["kubernetes_secret_v1.secret_a"],
+        )
+
+
+def test_the_moves_of_an_object_outlast_its_absence(convert):
+    convert(MAP + doc("Service"), "--name-template=old_{{ kind }}")
+    convert(MAP + doc("Service"))
+    for text in (MAP, MAP, MAP + doc("Service")):
+        assert "kubernetes_manifest.old_Service" in targets(convert(text).output, "moved", "from")
+
+
+def test_no_address_is_moved_to_twice(convert):
+    for name in "xyzy":
+        output = convert(MAP, f"--name-template={name}").output
+    assert [targets(output, "moved", key) for key in ("from", "to")] == [
+        ["kubernetes_manifest.x", "kubernetes_manifest.z"],
+        ["kubernetes_manifest.z", "kubernetes_manifest.y"],
+    ]
+
+
+def test_caught_up_drops_the_history_and_nothing_else(convert):
+    convert(MAP, "--resource=typed", "--name-template=first")
+    before = convert(MAP).output
+    after = convert(MAP, "--caught-up").output
+    assert {block.type for block in blocks(after)} == {"resource"} != {block.type for block in blocks(before)}
+    assert blocks(after)[0].values() == blocks(before)[0].values() and convert(MAP).output == after
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        'variable "region" {\n  default = "eu"\n}',
+        "removed {\n  from = aws_s3_bucket.logs\n  lifecycle {\n    destroy = false\n  }\n}",
+        'import {\n  to = aws_s3_bucket.logs\n  id = "a"\n}',
+        "locals {\n  a = 1\n}",
+        '# manifest2hcl: {"format": 4}\nresource "terraform_data" "a" {\n  input = 1\n}',
+        '# manifest2hcl: {"computed": 1}\nresource "terraform_data" "a" {\n  input = 1\n}',
+    ],
+)
+def test_a_block_that_only_looks_like_ours_stops_the_run(convert, tmp_path, block):
+    write(tmp_path, {"out.tf": f"{convert(MAP).output}\n{block}\n"})
+    assert "error[unsafe-regeneration]" in convert(MAP).stderr
+
+
+@pytest.mark.parametrize("line", ["provider = kubernetes.prod", "lifecycle {\n prevent_destroy = true\n}"])
+def test_a_hand_written_safeguard_is_not_dropped(convert, tmp_path, line):
+    write(tmp_path, {"out.tf": as_written(MAP).replace("{\n", f"{{\n{line}\n", 1)})
+    assert "which the new output lacks" in convert(MAP).stderr
+
+
+def test_other_comments_do_not_erase_the_memory(convert, tmp_path):
+    convert(doc("Widget", "spec: {a: 1}"))
+    edited = doc("Widget", "spec: {a: 1, b: {c: 1}}")
+    output = convert(edited).output
+    write(tmp_path, {"out.tf": output.replace("\nresource", "\n#tfsec:ignore:a\n\n// more\nresource")})
+    assert "computed_fields" in output == convert(edited).output
+
+
+def test_other_text_around_the_same_variable_is_another_namespace(convert):
+    convert(doc("Namespace"), "--force-namespace=${var.ns}")
+    assert convert(doc("Namespace"), "--force-namespace=${var.ns}-eu").returncode == 2
+
+
+def test_a_variable_in_place_of_a_forced_namespace_defaults_to_that(convert):
+    text = doc("ConfigMap", metadata="namespace: shop")
+    convert(text, "--force-namespace=prod")
+    for _ in range(2):
+        [variable] = blocks(convert(text, "--force-namespace=${var.ns}").output, "variable")
+        assert variable.attributes["default"] == "prod"
+
+
+def test_a_job_that_will_run_again_is_named(convert):
+    job = doc("Job", f"spec: {{template: {{spec: {pod_spec()}}}}}")
+    convert(job)
+    assert "will replace: Job/default/a" in convert(job, "--image=press=${var.image}").stderr
+
+
+def test_a_refused_edit_to_a_retained_binding_is_named(convert):
+    binding = doc("RoleBinding", "roleRef: {kind: Role, name: a}", api_version="rbac.authorization.k8s.io/v1")
+    convert(binding, "--retain=RoleBinding")
+    assert (
+        "immutable-field" in convert(binding.replace("Role, name: a", "Role, name: b"), "--retain=RoleBinding").stderr
     )
-    assert warning.startswith("warning[destroys-data] Terraform will destroy PersistentVolumeClaim/default/a")
+
+
+def test_a_suffix_for_a_new_version_takes_no_other_object_s_address(convert):
+    other = doc("HorizontalPodAutoscaler", name="a-v2")
+    convert(doc("HorizontalPodAutoscaler", api_version="autoscaling/v1") + other)
+    first, second = (convert(doc("HorizontalPodAutoscaler") + other).output for _ in range(2))
+    assert len({block.labels for block in blocks(first, "resource")}) == 2 and first == second
+
+
+def test_an_edit_before_the_defaults_stops_the_run(convert, tmp_path):
+    probed = deployment(container="readinessProbe: {httpGet: {port: 80}}")
+    write(tmp_path, {"out.tf": as_written(probed)})
+    assert "error[edit-before-defaults]" in convert(deployment()).stderr
+    assert [convert(text).returncode for text in (probed, deployment())] == [0, 0]
+
+
+def test_a_removal_from_an_adopted_object_keeps_its_type_and_asks_the_cluster(convert):
+    convert(doc("ConfigMap", "data: {a: b, c: d}"), "--import")
+    assert "postcondition" not in convert(doc("ConfigMap", "data: {a: x, c: d}")).output
+    for _ in range(2):
+        output = convert(MAP).output
+        assert 'resource "kubernetes_manifest"' in output and "manifest2hcl adopt" in output
+    assert "postcondition" not in convert(MAP, "--caught-up").output
+
+
+def test_a_resource_does_not_refer_to_itself(convert):
+    reference = "${kubernetes_namespace_v1.namespace_a.metadata[0].name}"
+    assert "refer to itself" in convert(doc("Namespace"), "--resource=typed", "--force-namespace", reference).stderr
+
+
+def test_the_same_object_in_another_cluster_is_another_object(tmp_path):
+    def sync(name, provider):
+        keys = f"inputs: [in.yaml], output: {name}.tf, provider: {provider}, name_template: {name}"
+        settings = f"conversions: {{{name}: {{{keys}}}}}"
+        run("sync", cwd=write(tmp_path, {"in.yaml": MAP, "manifest2hcl.yaml": settings}))
+        return (tmp_path / f"{name}.tf").read_text()
+
+    sync("a", "kubernetes.dev")
+    assert "moved" not in sync("b", "kubernetes.prod")
+    assert targets(sync("c", "kubernetes.prod"), "moved", "from") == ["kubernetes_manifest.b"]
 
 
 def test_what_one_name_tells_of_a_variable_pairs_the_others(convert):
@@ -95,7 +249,7 @@ def test_a_new_type_is_handed_over_and_later_runs_keep_that(convert):
 def test_handover_blocks_stay_out_once_they_are_deleted(convert, tmp_path):
     convert(MAP, "--resource=kubectl")
     output = convert(MAP).output
-    write(tmp_path, {"out.tf": output[: output.index("\n# Once every")]})
+    write(tmp_path, {"out.tf": output[: output.index("\n# The blocks from here on")]})
     output = convert(MAP).output
     assert "import" not in output and "force_conflicts" not in output and '"kubectl"' in output
 
@@ -114,10 +268,14 @@ def test_a_new_api_version_is_handed_over_to_a_name_that_then_stays(convert):
         assert targets(output, "import", "to") == ["kubernetes_manifest.horizontalpodautoscaler_a_v2"]
 
 
-def test_imports_into_a_child_module_are_refused(tmp_path):
-    write(tmp_path, {"main.tf": 'module "a" { source = "./modules/a" }'})
+@pytest.mark.parametrize(("caller", "source"), [("main.tf", "./modules/a"), ("envs/prod/main.tf", "../../modules/a")])
+def test_a_child_module_gets_no_import_and_its_root_is_told_what_to_add(tmp_path, caller, source):
+    write(tmp_path, {caller: f'module "a" {{ source = "{source}" }}', ".git/HEAD": ""})
     result = run("convert", "--import", "-o", tmp_path / "modules/a/main.tf", stdin=MAP)
-    assert result.returncode == 2 and "only in a root module" in result.stderr
+    assert result.returncode == 0 and "to = module.a.kubernetes_manifest.configmap_a" in result.stderr
+    assert not blocks((tmp_path / "modules/a/main.tf").read_text(), "import")
+    result = run("convert", "--resource=typed", "-o", tmp_path / "modules/a/main.tf", stdin=MAP)
+    assert result.returncode == 2 and "only a root module" in result.stderr
 
 
 class World:
@@ -172,7 +330,7 @@ class World:
         for address, name in self.state.items():
             while address in moves:
                 address = moves[address]
-            if address not in targets(self.output, "removed", "from") and declared.get(address) != name:
+            if address not in released(self.output) and declared.get(address) != name:
                 deleted.add(name)
         self.state = declared
         return deleted

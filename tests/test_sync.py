@@ -62,7 +62,7 @@ def test_conversions_into_one_module_share_a_variable(tmp_path):
         ("include: Pod", "should be a list, not text"),
         ("include:", "should be a list, not null"),
         ("include: [a/b/c/d]", "6:15: error"),
-        ("computed_fields: ['a[*]']", "cannot compute"),
+        ("computed_fields: ['a[']", "is not a path"),
         ("depends_on: ['a.b]\\nx']", "is neither"),
         ("output: a.tf", "either output or out_dir"),
     ],

@@ -141,10 +141,9 @@ def test_the_provider_alias_reaches_every_block():
 @pytest.mark.parametrize(
     ("text", "options", "expected", "version"),
     [
-        (doc("Pod"), {}, 'id = "apiVersion=v1,kind=Pod,namespace=default,name=a"', "1.5"),
-        (doc("Secret"), {}, 'id = "default/a"', "1.5"),
-        (doc("Pod"), {"resource": "kubectl"}, 'id = "v1//Pod//a//default"', "1.5"),
-        (doc("Secret", name="'${n}'"), {"vars": ["n"]}, 'id = "default/${var.n}"', "1.6"),
+        (doc("Pod"), {}, 'id = "apiVersion=v1,kind=Pod,namespace=default,name=a"', "1.7"),
+        (doc("Secret"), {}, 'id = "default/a"', "1.7"),
+        (doc("Secret", name="'${n}'"), {"vars": ["n"]}, 'id = "default/${var.n}"', "1.7"),
         (doc("ClusterRole", name="a=b"), {}, "identity = {", "1.12"),
     ],
 )

@@ -6,7 +6,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.terraform.types import TYPED
-from tests.support import UID, deployment, doc, hcl, objects, pod_spec, run, write
+from tests.support import UID, deployment, doc, hcl, objects, pod_spec, refusal, run, write
 
 RBAC = "rbac.authorization.k8s.io/v1"
 POD = ("spec", 0, "template", 0, "spec", 0)
@@ -50,9 +50,9 @@ WRITTEN = [
     (workload().replace("press", "press:1"), (*CONTAINER, "image_pull_policy"), "IfNotPresent"),
     (workload(), ("wait_for_rollout",), False),
     (workload(container="resources: {}, securityContext: {}"), (*CONTAINER, "resources"), None),
-    (workload(more="serviceAccount: a"), (*POD, "service_account_name"), "a"),
+    (workload(more="serviceAccount: a") + doc("ServiceAccount"), (*POD, "service_account_name"), "a"),
     (workload(more="serviceAccountName: a") + QUIET_ACCOUNT, (*POD, "automount_service_account_token"), False),
-    (workload(more="serviceAccountName: b") + QUIET_ACCOUNT, (*POD, "automount_service_account_token"), None),
+    (workload() + QUIET_ACCOUNT, (*POD, "automount_service_account_token"), None),
     (
         workload(container="securityContext: {runAsUser: 1}", more="securityContext: {runAsNonRoot: true}"),
         (*CONTAINER, "security_context", 0, "run_as_non_root"),
@@ -71,12 +71,12 @@ WRITTEN = [
     (BINDING, ("subject", 0, "namespace"), ""),
     (role("list, watch, get"), ("rule", 0, "verbs"), ["list", "watch", "get"]),
     (hooks("caBundle: LS0tLS1CRUdJTiBYCg=="), ("webhook", 0, "client_config", 0, "ca_bundle"), "-----BEGIN X\n"),
-    (hooks(), ("lifecycle", 0, "ignore_changes"), [Expression.of("webhook[0].client_config[0].ca_bundle")]),
+    (hooks(), ("lifecycle", 0, "ignore_changes", 0), Expression.of("webhook[0].client_config[0].ca_bundle")),
     (
         workload(spec="replicas: 2")
         + doc("HorizontalPodAutoscaler", "spec: {scaleTargetRef: {kind: Deployment, name: a}}"),
-        ("lifecycle", 0, "ignore_changes"),
-        [Expression.of("spec[0].replicas")],
+        ("lifecycle", 0, "ignore_changes", 0),
+        Expression.of("spec[0].replicas"),
     ),
 ]
 
@@ -154,7 +154,7 @@ def test_settings_and_variables():
     for line in (
         "replicas = var.size",
         'default_mode = format("0%o", var.mode)',
-        "ignore_changes = [spec[0].template[0].spec[0].container[0].image]",
+        "  spec[0].template[0].spec[0].container[0].image,",
         'update = "1m"',
         "provider = kubernetes.edge",
         'id = "default/a"',
@@ -210,24 +210,104 @@ def test_what_is_taken_out_leaves_its_default_for_good(tmp_path, old, path, valu
     assert dig(block.values(), *path) == value and notices == ""
 
 
-def test_an_edit_that_no_type_can_make_gets_its_command(tmp_path):
-    block, notices = regenerated(tmp_path, workload(more="serviceAccountName: a"), workload())
-    assert block.labels[0] == "kubernetes_deployment_v1"
-    assert "serviceAccountName" in notices and "-replace=kubernetes_deployment_v1.deployment_a" in notices
+def daemon_set(strategy):
+    return workload("DaemonSet", f"updateStrategy: {{type: {strategy}}}")
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("old", "new", "field"),
     [
-        (claim(f"{GIGABYTE}, storageClassName: slow"), claim(f"{GIGABYTE}, storageClassName: fast")),
-        (claim(GIGABYTE), claim(GIGABYTE.replace("1Gi", "1Mi"))),
-        (deployment(), deployment().replace("app: a", "app: b")),
-        (workload("StatefulSet"), workload("StatefulSet", "revisionHistoryLimit: 3")),
+        (workload(more="serviceAccountName: a") + doc("ServiceAccount"), workload(), "serviceAccountName"),
+        (workload("StatefulSet"), workload("StatefulSet", "revisionHistoryLimit: 3"), "revisionHistoryLimit"),
+        (daemon_set("RollingUpdate"), daemon_set("OnDelete"), "rollingUpdate"),
+        (workload("DaemonSet"), daemon_set("OnDelete"), "rollingUpdate"),
     ],
 )
-def test_what_holds_data_or_serves_traffic_is_never_replaced_unasked(tmp_path, old, new):
+def test_an_edit_that_the_type_gets_wrong_stops_every_run(convert, old, new, field):
+    before = convert(old, "--resource=typed").output
+    for result in (convert(new, "--resource=typed") for _ in range(2)):
+        assert (result.returncode, result.output) == (2, before)
+        assert "error[typed-edit]" in result.stderr and field in result.stderr and "-replace=" in result.stderr
+    assert blocks(convert(new, "--resource=typed", "--force").output)[0].labels == blocks(before)[0].labels
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_guarded"),
+    [
+        (claim(f"{GIGABYTE}, storageClassName: slow"), claim(f"{GIGABYTE}, storageClassName: fast"), True),
+        (claim(GIGABYTE), claim(GIGABYTE.replace("1Gi", "1Mi")), True),
+        (doc("Service", "spec: {clusterIP: None}"), doc("Service", "spec: {ports: [{port: 80}]}"), True),
+        (deployment(), deployment().replace("app: a", "app: b"), False),
+    ],
+)
+def test_an_edit_that_the_server_refuses_keeps_the_type_and_names_its_command(tmp_path, old, new, is_guarded):
     block, notices = regenerated(tmp_path, old, new)
-    assert block.labels[0] == "kubernetes_manifest" and "handed-over" in notices
+    assert block.labels[0] != "kubernetes_manifest" and f"-replace={'.'.join(block.labels)}" in notices
+    assert bool(dig(block.values(), "lifecycle", 0, "create_before_destroy")) == is_guarded
+
+
+def test_a_disruption_budget_is_simply_replaced(tmp_path):
+    budgets = [
+        doc("PodDisruptionBudget", f"spec: {{selector: {{}}, minAvailable: {n}}}", api_version="policy/v1")
+        for n in (1, 2)
+    ]
+    block, notices = regenerated(tmp_path, *budgets)
+    assert (block.labels[0], notices) == ("kubernetes_pod_disruption_budget_v1", "")
+
+
+def test_an_edit_that_the_type_cannot_hold_stops_until_it_is_forced(convert):
+    convert(workload(), "--resource=typed")
+    edited = workload(more="hostUsers: false")
+    assert "hostUsers" in convert(edited, "--resource=typed").stderr
+    assert "kubernetes_manifest" not in convert(edited, "--resource=typed").output
+    assert "removed" in convert(edited, "--resource=typed", "--force").output
+    assert blocks(convert(workload(), "--resource=typed").output)[0].labels[0] == "kubernetes_manifest"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"depends_on": ["module.cluster"]}, {"rules": [{"select": "Namespace", "resource": "kubectl"}]}],
+)
+def test_a_guard_never_spreads_to_what_it_would_harm(options):
+    text = doc("Namespace", name="default") + claim(GIGABYTE)
+    assert "create_before_destroy" in hcl(text, resource="typed")
+    output = hcl(text, resource="typed", **options)
+    assert "create_before_destroy =" not in output and blocks(output)[1].labels[0] == "kubernetes_manifest"
+
+
+def ignored(text, **options):
+    return " ".join(dig(typed(text, **options)[0].values(), "lifecycle", 0, "ignore_changes") or ())
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "is_ignored"),
+    [
+        (workload(), "restartedAt", True),
+        (doc("Namespace"), 'labels["field.cattle.io/projectId"]', True),
+        (doc("Namespace", metadata="labels: {field.cattle.io/projectId: p}"), 'labels["field.cattle', False),
+        (doc("Service", "spec: {type: LoadBalancer, ports: [{port: 80}]}"), "load_balancer_class", True),
+        (doc("Service", "spec: {ports: [{port: 80}]}"), "load_balancer_class", False),
+        (doc("Service", "spec: {ports: [{port: 80}]}"), "metallb", False),
+        (doc("ConfigMap"), "metadata", False),
+    ],
+)
+def test_only_what_a_platform_can_add_to_the_object_is_ignored(text, key, is_ignored):
+    assert (key in ignored(text)) == is_ignored
+
+
+def test_a_key_that_leaves_the_input_is_not_taken_for_a_platform_s(tmp_path):
+    account = doc("ServiceAccount", "imagePullSecrets: [{name: a}]")
+    block, _ = regenerated(tmp_path, account, doc("ServiceAccount"))
+    assert Expression.of("image_pull_secret") not in block.values()["lifecycle"][0]["ignore_changes"]
+
+
+def test_computed_fields_take_a_star_and_a_single_key():
+    paths = ["spec.template.spec.containers[*].resources.limits.cpu", 'metadata.labels["a.example/b"]']
+    text = workload(container="resources: {limits: {cpu: 1}}")
+    assert 'container[0].resources[0].limits["cpu"]' in ignored(text, computed_fields=paths)
+    assert 'metadata[0].labels["a.example/b"]' in ignored(text, computed_fields=paths)
+    computed = blocks(hcl(text, computed_fields=paths))[0].attributes["computed_fields"]
+    assert computed == ["metadata.annotations", "metadata.labels", "spec.template.spec.containers[0].resources.limits"]
 
 
 def test_a_secret_carries_string_data_that_the_settings_keep():
@@ -243,7 +323,7 @@ def test_importing_a_binary_secret(metadata, data, is_warned):
 
 
 @pytest.mark.parametrize(
-    ("text", "is_warned"),
+    ("text", "is_unsure"),
     [
         (workload(more="serviceAccountName: b") + QUIET_ACCOUNT, True),
         (workload(more="serviceAccountName: a") + QUIET_ACCOUNT, False),
@@ -251,6 +331,10 @@ def test_importing_a_binary_secret(metadata, data, is_warned):
         (workload(), False),
     ],
 )
-def test_a_pod_that_may_override_its_account_is_named(text, is_warned):
-    result = run("convert", "--resource=typed", stdin=text)
-    assert result.returncode == 0 and ("warning[unknown-account]" in result.stderr) == is_warned
+def test_a_pod_that_may_override_its_account_is_not_typed(text, is_unsure):
+    assert (typed(text)[0].labels[0] == "kubernetes_manifest") == is_unsure
+
+
+def test_a_bare_pod_whose_account_is_unknown_stops_the_run():
+    pod = doc("Pod", f"spec: {pod_spec(more='serviceAccountName: b, volumes: [{name: a, emptyDir: {}}]')}")
+    assert "manifest,kubectl" in refusal(pod)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from typing import NamedTuple
 
+from manifest2hcl.commands.crd_inputs import load_crds
 from manifest2hcl.commands.settings_file import Config
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
@@ -57,8 +58,8 @@ def gather(flags: Options, config: Config | None, read_stdin: ReadStdin) -> Gath
     parts = {source for source in manifests if file_roles.is_part(source.name)}
     sources = [source for source in sources if source not in parts]
     roles = {source: file_roles.role_of(source.name) for source in manifests}
-    crds = load_all([found.path for found in find_files(crd_paths, MANIFEST_SUFFIXES, problems)], read_stdin, problems)
-    return Gathered(sources, list(crds.values()), settings, Usage(roles, lambda: file_roles.pointers), problems)
+    crds = load_crds(crd_paths, read_stdin, problems)
+    return Gathered(sources, crds, settings, Usage(roles, lambda: file_roles.pointers), problems)
 
 
 def _load(files: Sequence[Found], read_stdin: ReadStdin, problems: list[Finding]) -> Iterator[Source]:

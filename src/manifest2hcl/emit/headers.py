@@ -66,4 +66,4 @@ def requirements(terraform: int, providers: Iterable[tuple[str, str]]) -> str:
     least = dict(sorted(providers, key=lambda provider: [int(part) for part in provider[1].split(".")]))
     needs = [f"{source} >= {version}" for source, version in sorted(least.items(), reverse=True)]
     tofu = next(version for least, version in _OPENTOFU if terraform >= least)
-    return f"# Needs {', '.join([f'Terraform >= 1.{terraform} or OpenTofu >= 1.{tofu}', *needs])}.\n"
+    return f"# Needs {', '.join([f'Terraform >= 1.{terraform}', *needs])}. OpenTofu >= 1.{tofu} works too.\n"

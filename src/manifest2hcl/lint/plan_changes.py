@@ -99,7 +99,7 @@ def _changes(plan: Document) -> Iterator[_Change]:
 
 
 def _is_crd(entry: dict[str, Any]) -> bool:
-    return dig(entry, "change", "after", "manifest", "kind") == "CustomResourceDefinition"
+    return bool(dig(entry, "change", "after", "manifest", "kind") == "CustomResourceDefinition")
 
 
 def _instances(plan: Document, resources: list[dict[str, Any]]) -> dict[str, Instance]:

@@ -1,6 +1,6 @@
 """Findings about typed resources. With the first two, the object takes the next type unless the rule is ignored."""
 
-from manifest2hcl.core.rules.registry import FATAL, OFF, WARNING, rule
+from manifest2hcl.core.rules.registry import OFF, REFUSED, WARNING, rule
 
 TYPED_DIFFERENCE = rule(
     "typed-difference",
@@ -16,7 +16,7 @@ TYPED_WAIT = rule(
 )
 TYPED_EDIT = rule(
     "typed-edit",
-    FATAL,
+    REFUSED,
     "A typed resource cannot make this edit in place: it keeps the old value, or replaces the object.",
     "Make that edit with kubectl first, or replace the object.",
 )

@@ -87,7 +87,8 @@ def _pair(
     remaining = set(unpaired)
     findings = []
     for conversion, olds, own_values in zip(conversions, own, values, strict=True):
-        offered = [old for old in [*olds, *orphans.resources] if old in remaining]
+        nearby = [old for old in orphans.resources if old.cluster == conversion.bundle.settings.cluster]
+        offered = [old for old in [*olds, *nearby] if old in remaining]
         left, found = pair_through_variables(offered, conversion.bundle, pairs, own_values)
         remaining -= {*offered} - {*left}
         findings.append(found)

@@ -9,7 +9,7 @@ from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.hcl.calls import one_line
 from manifest2hcl.hcl.strings import template_of
 from manifest2hcl.hcl.writer import Block, Body
-from manifest2hcl.kube.managers import OWNING_TOOLS
+from manifest2hcl.kube.managers import HELM_PROVIDER_PREFIX, OWNING_TOOLS
 from manifest2hcl.terraform.blocks import (
     KUBERNETES,
     LOOKUP_TYPE,
@@ -90,9 +90,10 @@ def _lookup_body(subject: Subject, api_version: str, identity: Identity) -> Body
 def _sole_manager(resource: Resource) -> Block:
     """An object that Terraform has not written yet passes, since `adopt` needs it in the state."""
     own = resource.field_manager
-    others = one_line([name for name in OWNING_TOOLS if name != own])
+    others = "|".join([*(name for name in OWNING_TOOLS if name != own), f"{HELM_PROVIDER_PREFIX}.*"])
     entries = "self.objects[0].metadata.managedFields"
-    is_shared = f"anytrue([for entry in {entries} : contains({others}, entry.manager) && entry.subresource == null])"
+    is_earlier = f'can(regex("^({others})$", entry.manager)) && entry.subresource == null'
+    is_shared = f"anytrue([for entry in {entries} : {is_earlier}])"
     condition = f"!try(contains({entries}[*].manager, {one_line(own)}) && {is_shared}, false)"
     message = (
         f"An earlier manager still owns fields of this {resource.placement.subject.identity.kind}, so a removal would "
