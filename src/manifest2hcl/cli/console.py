@@ -14,7 +14,7 @@ from manifest2hcl.core.model import Source
 from manifest2hcl.report import text
 from manifest2hcl.sources.find import unreadable
 from manifest2hcl.sources.load import decode, from_stream
-from manifest2hcl.sources.write import Change, unsafe, write_all
+from manifest2hcl.sources.write import PRIVATE_SUFFIX, Change, unsafe, write_all
 
 _SECONDS_BEFORE_PROGRESS = 2
 
@@ -68,7 +68,7 @@ class Console:
         if diff:
             from manifest2hcl.report.diff import unified_diff
 
-            for path, old, new in changes:
+            for path, old, new in (change for change in changes if not change.path.endswith(PRIVATE_SUFFIX)):
                 self.out_lines(unified_diff(decode(path, old or b""), decode(path, new or b"")))
         if check or diff:
             self.say(f"would {'remove' if new is None else 'write'} {text.printable(path)}" for path, _, new in changes)

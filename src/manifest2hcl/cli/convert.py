@@ -16,6 +16,7 @@ from manifest2hcl.settings.renders import renders_from
 def _groups() -> dict[str, list[click.Option]]:
     groups = flags.conversion_flags()
     groups["Input"].append(flags.stdin_name())
+    groups["Output"].append(flags.switch("--eject", help="Write Terraform to keep and edit by hand."))
     groups["Output"] += [flags.caught_up(), *flags.dry_runs()]
     groups["Messages"] += flags.messages()
     groups["As in tfk8s"] = [

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from manifest2hcl.commands import kubectl_requirement
+from manifest2hcl.commands import ejected_files, kubectl_requirement
 from manifest2hcl.commands.convert_inputs import load_inputs
 from manifest2hcl.commands.job import Job
 from manifest2hcl.convert import pipeline
@@ -30,7 +30,11 @@ def plan(job: Job, read_stdin: ReadStdin, processes: int, redirected: str | None
     [[loaded]] = load_inputs([[job]], read_stdin)
     if not (job.output or job.out_dir):
         output = pipeline.convert(loaded.inputs, job.settings, pipeline.Destination(), processes)
-        return Plan([], output.files["-"], [*output.findings, *kubectl_requirement.notices(output)])
+        return Plan(
+            [],
+            output.files["-"],
+            [*output.findings, *kubectl_requirement.notices(output), *ejected_files.notices(output)],
+        )
     from manifest2hcl.commands.output_files import plan_folder
 
     files, findings = plan_folder([loaded], processes)

@@ -6,7 +6,7 @@ import os
 import stat
 from collections.abc import Collection, Iterable, Sequence
 
-from manifest2hcl.commands import kubectl_requirement, layout, repository
+from manifest2hcl.commands import ejected_files, kubectl_requirement, layout, repository
 from manifest2hcl.commands.convert_inputs import JobInputs
 from manifest2hcl.commands.ownership import PIPE, OutputFolder, recorded
 from manifest2hcl.commands.partial_sync import check_partial
@@ -105,6 +105,7 @@ class _Writer:
             paths = [layout.split_path(item, job.settings.split, job.folder, job.settings.to) for item in result.bundle]
             names.remove(PIPE)
         self.own = on_disk.owned_by(job, dict.fromkeys(paths), names)
+        ejected_files.refuse_ejected(job, paths)
         self.override = kubectl_requirement.override_path(job)
         if job.settings.target is Target.RESOURCES and on_disk.is_generated(self.override):
             self.own.append(self.override)
@@ -129,10 +130,12 @@ class _Writer:
         texts = {path: _joined(pieces) for path, pieces in output.files.items()}
         output.files.clear()
         has_override = self.on_disk.is_generated(self.override)
-        if output.providers and kubectl_requirement.needs_override(output, folder, has_one=has_override):
+        companions = list(ejected_files.companions(self.job, output, list(texts), folder))
+        is_required = ejected_files.lacks_versions(self.job, folder) or not output.providers
+        if not is_required and kubectl_requirement.needs_override(output, folder, has_one=has_override):
             banner = headers.banner(*self._origin(None))
             texts[self.override] = f"{banner}\n{kubectl_requirement.requirement()}".encode()
-        return [self._change(path, text, replaced) for path, text in texts.items()]
+        return [self._change(path, text, replaced) for path, text in texts.items()] + companions
 
     def _own_outputs(self) -> list[str]:
         return [path for path in self.own if path == self.job.output or not is_override(path)]

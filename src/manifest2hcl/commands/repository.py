@@ -1,7 +1,6 @@
 """What the folders above an output say about it: who calls it as a module, and how git checks it out."""
 
 import os
-import re
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatch
 from itertools import islice
@@ -10,7 +9,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
-from manifest2hcl.sources.git import repository_of, upwards
+from manifest2hcl.sources.git import git_pattern, repository_of, upwards
 from manifest2hcl.sources.load import existing_text
 from manifest2hcl.sources.write import Change, existing_bytes
 from manifest2hcl.terraform.folder import Caller, blocks_of
@@ -64,14 +63,10 @@ def git_attributes(folder: str, written: Sequence[Change], kept: Collection[str]
         message = f"a checkout with core.autocrlf would change the text in the heredocs of {''.join(at_risk[:1])}"
         return [], [Finding(rules.LINE_ENDS, message, at=Place(Source(path, "")))] if at_risk else []
     generated = [name for name, new in outputs.items() if headers.is_generated(new[:100].decode(errors="replace"))]
-    marks = [f"{_pattern(os.path.basename(name))} linguist-generated\n" for name in sorted({*generated, *kept})]
+    marks = [f"{git_pattern(os.path.basename(name))} linguist-generated\n" for name in sorted({*generated, *kept})]
     # Another conversion into this folder may need the line ends.
     keeps_line_ends = bool(at_risk) or b"eol=lf" in (old or b"")
-    if not marks and not keeps_line_ends and old is None:
-        return [], []
+    if not marks and not keeps_line_ends:
+        return [Change(path, old, None)] if old else [], []
     new = "".join([headers.banner(), _LINE_ENDS * keeps_line_ends, *marks]).encode()
     return [Change(path, old, old if old and old.replace(b"\r\n", b"\n") == new else new)], []
-
-
-def _pattern(name: str) -> str:
-    return "/" + re.sub(r"[^\w.-]", "?", name)

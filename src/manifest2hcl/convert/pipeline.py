@@ -1,17 +1,19 @@
 """Read, run the passes, emit. No I/O."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from manifest2hcl.convert.normalising import Inputs as Inputs
 from manifest2hcl.convert.normalising import Normalised, normalise
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, raise_on_errors
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import Document, Manifest
 from manifest2hcl.core.parallel import WORTH_A_PROCESS
+from manifest2hcl.core.values import Path
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter
 from manifest2hcl.passes.validate.randomness import find_random_values
+from manifest2hcl.read.comments import comments_of
 from manifest2hcl.settings.model import Settings, Target
 from manifest2hcl.settings.suppression import is_silenced
 from manifest2hcl.terraform import resources
@@ -45,8 +47,11 @@ class Output(NamedTuple):
     # Each can be gone through once.
     files: dict[str, Iterable[bytes]]
     findings: list[Finding]
-    # The providers of its resources, by source.
-    providers: frozenset[str] = frozenset()
+    # The least version of each provider of its resources, by source, and the least minor version of Terraform.
+    providers: Mapping[str, str] = {}
+    terraform: int = 3
+    # With --eject, the values of the variables that stand for those of Secrets.
+    secret_values: Mapping[str, str] = {}
 
 
 def convert(inputs: Inputs, settings: Settings, destination: Destination, processes: int = 1) -> Output:
@@ -77,7 +82,7 @@ def convert_into_module(
         for conversion, item, memory in zip(conversions, normalised, memories, strict=True)
     ]
     module = decide(undecided, orphaned, folder)
-    parts = render(reconcile(module, orphaned, folder), folder)
+    parts = render(reconcile(module, orphaned, folder), folder, _comments(normalised))
     force = all(conversion.settings.force for conversion in conversions)
     found = [_weighed(part.findings, item.settings, force) for item, part in zip(conversions, parts, strict=True)]
     raise_on_errors([finding for findings in found for finding in findings])
@@ -88,10 +93,32 @@ def convert_into_module(
     outputs = []
     for (_, settings, destination), item, part, findings in zip(conversions, normalised, parts, found, strict=True):
         emitter = Emitter(destination.file_of, destination.origin_of, processes)
-        providers = frozenset(placed.provider[0] for placed in part.blocks if placed.provider)
-        files = emitter.terraform(part.blocks, part.history, first_step if module.first_step else "", part.comments)
-        outputs.append(Output(files, _unsilenced([*item.findings, *findings], settings), providers))
+        blocks = [*part.blocks, *part.history]
+        if settings.eject:
+            files = emitter.ejected(blocks)
+        else:
+            files = emitter.terraform(part.blocks, part.history, first_step if module.first_step else "", part.comments)
+        providers = headers.least_versions({placed.provider for placed in blocks if placed.provider})
+        findings = _unsilenced([*item.findings, *findings], settings)
+        outputs.append(
+            Output(files, findings, providers, max(placed.terraform for placed in blocks), part.secret_values)
+        )
     return outputs
+
+
+def _comments(normalised: Sequence[Normalised]) -> dict[Manifest, dict[Path, list[str]]]:
+    manifests = [manifest for item in normalised if item.bundle.settings.eject for manifest in item.bundle]
+    by_document: dict[Document, dict[Path, Manifest]] = {}
+    for manifest in manifests:
+        by_document.setdefault(manifest.document, {}).setdefault(manifest.prefix, manifest)
+    found: dict[Manifest, dict[Path, list[str]]] = {}
+    for document, members in by_document.items():
+        for path, texts in comments_of(document).items():
+            # What stands outside the items of a List goes to the first.
+            prefix = next((path[:end] for end in range(len(path) + 1) if path[:end] in members), None)
+            manifest = next(iter(members.values())) if prefix is None else members[prefix]
+            found.setdefault(manifest, {}).setdefault(() if prefix is None else path[len(prefix) :], []).extend(texts)
+    return found
 
 
 def _state(inputs: Inputs, normalised: Normalised) -> State | None:

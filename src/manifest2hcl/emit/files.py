@@ -10,6 +10,7 @@ from manifest2hcl.core.model import Manifest, header_first
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import write_yaml
+from manifest2hcl.hcl.annotating import write_annotated
 from manifest2hcl.hcl.strings import comment
 from manifest2hcl.hcl.writer import Block, write_block, write_value
 
@@ -67,6 +68,9 @@ class Emitter(NamedTuple):
             header += "".join(f"{comment(text)}\n" for text in comments)
             files[name] = _laid_out(f"{header}\n", texts, "\n")
         return files
+
+    def ejected(self, blocks: Sequence[_PlacedBlock]) -> dict[str, Pieces]:
+        return {name: _laid_out("", texts, "\n") for name, _, texts in self._grouped(blocks, write_annotated)}
 
     def objects(self, manifests: Sequence[Manifest], form: str) -> dict[str, Pieces]:
         layout = self._layout(form)

@@ -61,9 +61,14 @@ def charts(releases: Iterable[Release | None]) -> str:
     return "".join(comment(f"Chart: {name}") + "\n" for name in names)
 
 
+def least_versions(providers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """By source, the newest version that any block needs."""
+    return dict(sorted(providers, key=lambda provider: [int(part) for part in provider[1].split(".")]))
+
+
 def requirements(terraform: int, providers: Iterable[tuple[str, str]]) -> str:
     """`terraform` is a minor version. Each provider is a source and a version."""
-    least = dict(sorted(providers, key=lambda provider: [int(part) for part in provider[1].split(".")]))
+    least = least_versions(providers)
     needs = [f"{source} >= {version}" for source, version in sorted(least.items(), reverse=True)]
     tofu = next(version for least, version in _OPENTOFU if terraform >= least)
     return f"# Needs {', '.join([f'Terraform >= 1.{terraform}', *needs])}. OpenTofu >= 1.{tofu} works too.\n"

@@ -1,8 +1,9 @@
 """Lay values and blocks out as `terraform fmt` would."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.strings import comment, key, literal, quoted
 
 _INLINE_LIST_WIDTH = 80
@@ -22,6 +23,8 @@ class Block(NamedTuple):
     labels: tuple[str, ...]
     body: Iterable["dict[str, Any] | Block"]
     comments: Sequence[str] = ()
+    # By their paths in the block. Only `write_annotated` writes these.
+    inner_comments: Mapping[Path, Sequence[str]] = {}
 
 
 Body = list[dict[str, Any] | Block]
@@ -42,7 +45,7 @@ def write_value(value: Any, indent: str = "") -> str:
 
 def _block(block: Block, indent: str, out: list[str]) -> None:
     for text in block.comments:
-        out.append(f"{indent}{comment(text)}\n")
+        out.append(f"{indent}{comment(text).rstrip()}\n")
     opening = " ".join([indent + block.type, *map(quoted, block.labels), "{"])
     body = [item for item in block.body if item]
     if not body:

@@ -5,6 +5,7 @@ from manifest2hcl.core.values import Path
 
 REVISION_PREFIX = "revision-"
 ANNOTATIONS = ("metadata", "annotations")
+ROLLING_CHECKSUM = ("spec", "template", *ANNOTATIONS, "manifest2hcl/checksum")
 PORTS = ("spec", "ports")
 HEALTH_CHECK = ("spec", "healthCheckNodePort")
 # What every Service but an ExternalName is given.

@@ -2,8 +2,11 @@
 
 import re
 import sys
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
+from functools import cached_property
 
 from manifest2hcl.core.model import Source
 from manifest2hcl.report.secrecy import secret_lines
@@ -11,6 +14,7 @@ from manifest2hcl.report.text import printable
 
 _CONTEXT = 3
 _WINDOW = 64
+_LARGEST_WINDOW = 256
 
 
 def unified_diff(old: Source, new: Source) -> Iterator[str]:
@@ -38,6 +42,13 @@ class _WindowedMatcher(SequenceMatcher[str]):
         super().__init__()
         self.before, self.after = before, after
 
+    @cached_property
+    def _anchors(self) -> list[tuple[int, int]]:
+        """Where the lines are that each side has exactly once."""
+        counts = Counter(self.before), Counter(self.after)
+        places = {line: index for index, line in enumerate(self.after) if counts[0][line] == counts[1][line] == 1}
+        return [(index, places[line]) for index, line in enumerate(self.before) if line in places]
+
     def get_matching_blocks(self) -> list[Match]:
         before, after = self.before, self.after
         matches: list[Match] = []
@@ -63,7 +74,15 @@ class _WindowedMatcher(SequenceMatcher[str]):
                 return matches
             if sum(match.size for match in matches) >= size // 3:
                 return matches[:-1]
+            if size >= _LARGEST_WINDOW:
+                return self._leap(old, new) or matches
             size *= 4
+
+    def _leap(self, old: int, new: int) -> list[Match]:
+        """Past a long stretch that is new or all changed, to the nearest of the next lines that cannot be mistaken."""
+        start = bisect_left(self._anchors, (old, 0))
+        ahead = [Match(a - old, b - new, 1) for a, b in self._anchors[start : start + _LARGEST_WINDOW] if b >= new]
+        return [min(ahead, key=lambda match: match.a + match.b)] if ahead else []
 
 
 class _Side:

@@ -79,6 +79,7 @@ class Settings(NamedTuple):
     adopt: bool = False
     force: bool = False
     caught_up: bool = False
+    eject: bool = False
     lean_crds: bool = False
     api_versions: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
@@ -114,6 +115,8 @@ def _settings(options: Options) -> Settings:
     variables = tuple(dict.fromkeys(options.get("vars", ())))
     for_all = {key: options[key] for key in options if key != "retain" or options[key] is False}
     retained = [{"select": selector, "retain": True} for selector in options.get("retain") or ()]
+    # For Terraform that people own, a typed resource is worth a difference without effect.
+    accepted = [rules.TYPED_DIFFERENCE.id] if options.get("eject") else []
     # A text or flag needs no line here, if Settings has a field of the same name.
     plain = [key for key in Settings._fields if key in OPTIONS and OPTIONS[key].form in (TEXT, FLAG)]
     return Settings(**{key: options[key] for key in plain if options.get(key) is not None})._replace(
@@ -123,10 +126,11 @@ def _settings(options: Options) -> Settings:
         adopt=bool(options.get("import")),
         namespace=_live(options.get("namespace"), variables),
         variables=variables,
+        eject=bool(options.get("eject")),
         caught_up=bool(options.get("caught_up")),
         api_versions=tuple(map(_api_version, options.get("api_versions", ()))),
         per_object=tuple(_object_settings(rule, variables) for rule in [for_all, *retained, *options.get("rules", ())]),
-        ignore=frozenset(map(known_rule, options.get("ignore", ()))),
+        ignore=frozenset(map(known_rule, [*options.get("ignore", ()), *accepted])),
     )
 
 
@@ -262,6 +266,8 @@ def _checked(settings: Settings) -> Settings:
         raise ValueError(f"--var and --map-only are for HCL, not for --to {settings.to}")
     retains = any(entry.retain for entry in settings.per_object)
     chooses_types = any(set(entry.resource) - {"manifest"} for entry in settings.per_object)
-    if settings.target is not Target.RESOURCES and (retains or settings.adopt or chooses_types):
-        raise ValueError("--import, --retain and --resource need Terraform resources, so not --to or --map-only")
+    if settings.target is not Target.RESOURCES and (retains or settings.adopt or settings.eject or chooses_types):
+        raise ValueError(
+            "--import, --eject, --retain and --resource need Terraform resources, so not --to or --map-only"
+        )
     return settings

@@ -1,6 +1,7 @@
 """What the git repository around a file knows of it."""
 
 import os
+import re
 from collections.abc import Iterator
 
 
@@ -17,6 +18,11 @@ def upwards(folder: str) -> Iterator[str]:
 def repository_of(folder: str) -> str | None:
     *_, top = upwards(os.path.realpath(folder))
     return top if os.path.exists(os.path.join(top, ".git")) else None
+
+
+def git_pattern(name: str) -> str:
+    """For a file beside the .gitignore or .gitattributes."""
+    return "/" + re.sub(r"[^\w.-]", "?", name)
 
 
 def tracked_copy(path: str) -> bytes | None:

@@ -10,6 +10,9 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Place
 from manifest2hcl.core.model import Source
 
+# Such a file holds the values of Secrets.
+PRIVATE_SUFFIX = ".auto.tfvars"
+
 
 class Change(NamedTuple):
     path: str
@@ -97,13 +100,15 @@ def _stage(path: str, data: bytes, staged: dict[str, str]) -> None:
     os.makedirs(os.path.dirname(target), exist_ok=True)
     # Terraform and our folder walk both pass over this name, should a kill leave it behind.
     temporary = os.path.join(os.path.dirname(target), f".manifest2hcl-{os.urandom(6).hex()}.tmp")
-    with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as file:
+    is_private = path.endswith(PRIVATE_SUFFIX)
+    mode = 0o600 if old or is_private else 0o666
+    with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         staged[temporary] = target
         file.write(data)
         file.flush()
         if old:
             os.fsync(file.fileno())  # Only a file that replaces another can lose anything in a power cut.
-    if old:
+    if old and not is_private:
         if hasattr(os, "chown"):
             with contextlib.suppress(PermissionError):
                 os.chown(temporary, old.st_uid, old.st_gid)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.model import Identity
 from manifest2hcl.terraform.blocks import READ_TYPE, TRIGGER_TYPE, Placed
 from manifest2hcl.terraform.memory import Former, Memory, OldResource, State
 from manifest2hcl.terraform.remembered import Remembered
@@ -47,7 +48,12 @@ class Placement(NamedTuple):
 
     @property
     def trigger_address(self) -> str:
-        return f"{TRIGGER_TYPE}.{self.name}"
+        # With --eject it has another value, which at the old address would replace the object.
+        return (
+            f"{TRIGGER_TYPE}.{self.subject.name}_content"
+            if self.subject.settings.eject
+            else f"{TRIGGER_TYPE}.{self.name}"
+        )
 
 
 class Resource(NamedTuple):
@@ -64,6 +70,8 @@ class Resource(NamedTuple):
     condition: str
     # The addresses of the object that it replaces under a new name.
     succeeds: Sequence[Former]
+    # With --eject, the resources whose names it refers to.
+    references: Mapping[Identity, Placement]
 
 
 class Release(NamedTuple):

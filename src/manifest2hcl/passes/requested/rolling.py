@@ -12,10 +12,10 @@ from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.kube.kinds import traits_of
-from manifest2hcl.kube.pod_references import used_by
+from manifest2hcl.kube.placeholders import ROLLING_CHECKSUM
+from manifest2hcl.kube.references import used_by
 
-_ANNOTATIONS = ("spec", "template", "metadata", "annotations")
-_KEY = "manifest2hcl/checksum"
+_ANNOTATIONS = ROLLING_CHECKSUM[:-1]
 
 
 def add_checksums(bundle: Bundle) -> Iterator[Finding]:
@@ -35,7 +35,7 @@ def add_checksums(bundle: Bundle) -> Iterator[Finding]:
             continue
         digests.update((manifest, _digest(manifest)) for manifest in used if manifest not in digests)
         checksum = Set(_checksum([digests[manifest] for manifest in used]))
-        yield Finding(rules.REQUESTED_CHANGE, "its pods get a checksum", workload, (*_ANNOTATIONS, _KEY), checksum)
+        yield Finding(rules.REQUESTED_CHANGE, "its pods get a checksum", workload, ROLLING_CHECKSUM, checksum)
     if not digests:
         yield Finding(rules.UNUSED_SETTING, "--roll-on-change finds no workload that uses a ConfigMap or Secret here")
 

@@ -7,7 +7,9 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import REMOVE, Finding
+from manifest2hcl.core.model import Identity
 from manifest2hcl.kube.kinds import JOB
+from manifest2hcl.kube.references import references_in
 from manifest2hcl.terraform.decide import hooks, renamed
 from manifest2hcl.terraform.decide.first_step import first_step
 from manifest2hcl.terraform.decide.graph import Graph
@@ -58,7 +60,7 @@ class _Decision:
         orderings = self._order(subjects, [release for own in releases for release in own])
         asked_before = {item: conversion.memory.asked_types for conversion, group in groups for item in group.subjects}
         self._choices = choose_types(asked_before, graph)
-        self._placements = place(subjects, self._choices)
+        self._placements = place(subjects, self._choices, folder.declared)
         first = [self._placements[subject].address for subject in first_step(graph, self._placements)]
         self._renamed = renamed.find_renamed(
             {workload: used for ordering in orderings for workload, used in ordering.uses.items()},
@@ -66,6 +68,7 @@ class _Decision:
             [old for group in gathered for old in group.leaving],
             lambda subject: not spread_obstacle(subject, graph, self._choices),
         )
+        self._references = self._refer(subjects) if conversions[0].bundle.settings.eject else {}
         self._edges = graph.reduced()
 
         succeeded = set(self._renamed.values())
@@ -94,6 +97,19 @@ class _Decision:
             Ordering(self._graph, members, [release for release in releases if release.subjects[0].peers is peers])
             for peers, members in clusters.items()
         ]
+
+    def _refer(self, subjects: Sequence[Subject]) -> dict[Subject, dict[Identity, Placement]]:
+        """A name stays literal where a reference would close a cycle, or would spread create_before_destroy."""
+        targets = {item.identity: item for item in subjects if not item.is_run}
+        references: dict[Subject, dict[Identity, Placement]] = {}
+        for subject in subjects:
+            is_guarded = self._choices[subject].draft.needs_guard
+            for _, identity in references_in(subject.manifest.body, subject.identity.namespace):
+                target = targets.get(identity)
+                is_possible = target and (not is_guarded or target in self._graph.direct(subject))
+                if target and is_possible and self._graph.follow(subject, target):
+                    references.setdefault(subject, {})[identity] = self._placements[target]
+        return references
 
     def _resource(self, placement: Placement) -> Resource:
         subject, choice = placement.subject, self._choices[placement.subject]
@@ -128,6 +144,7 @@ class _Decision:
             trigger,
             hooks.run_condition(subject, self._release_of[subject]) if subject.is_run else "",
             succeeded.lineage if succeeded else (),
+            self._references.get(subject, {}),
         )
 
     def _lifecycle(self, placement: Placement, own: Mapping[str, Any], *, has_trigger: bool) -> dict[str, Any]:
@@ -147,10 +164,11 @@ class _Decision:
         others = self._edges.get(subject, ())
         if not others:
             return sorted(set(subject.given_dependencies))
-        # The uid of an owner says so already.
+        # A reference, or the uid of an owner, says so already.
         references = subject.manifest.elements("metadata", "ownerReferences")
         owners = [subject.bundle.owner_identity(subject.manifest, item) for _, item in references if _is_live(item)]
-        addresses = {self._placements[other].last_address for other in others if other.identity not in owners}
+        said = {*owners, *self._references.get(subject, ())}
+        addresses = {self._placements[other].last_address for other in others if other.identity not in said}
         implied = {address for other in others for address in other.given_dependencies}
         return sorted(addresses.union(subject.given_dependencies) - implied)
 
@@ -182,6 +200,9 @@ def _trigger(placement: Placement) -> Any:
     subject = placement.subject
     # Terraform never deletes a retained object, so it cannot replace one.
     if subject.is_retained or subject.is_run or subject.is_created_once or placement.draft.replaces_by_itself:
+        return None
+    # No digest can follow an edit by hand to nested blocks. The provider replaces a Job for most of them by itself.
+    if subject.settings.eject and not placement.type.object_attribute:
         return None
     had_one = subject.old is not None and subject.old.trigger is not None
     return replace_trigger(subject.manifest.group_kind, subject.manifest.body, had_one=had_one)

@@ -9,7 +9,7 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity
 from manifest2hcl.core.values import dig
 from manifest2hcl.kube.kinds import BINDINGS, CLAIM, VOLUME, pod_spec_path
-from manifest2hcl.kube.pod_references import used_by
+from manifest2hcl.kube.references import used_by
 from manifest2hcl.settings.selectors import Selector
 from manifest2hcl.terraform.decide.gates import put_gates_last
 from manifest2hcl.terraform.decide.graph import Graph

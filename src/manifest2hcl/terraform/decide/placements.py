@@ -1,11 +1,13 @@
 """Give every object of a module its type and its address."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 
 from manifest2hcl.kube.kinds import CLAIM, VOLUME, Worth, traits_of
 from manifest2hcl.terraform.decide.choice import Choice, choose_type, held_type
 from manifest2hcl.terraform.decide.graph import Graph
+from manifest2hcl.terraform.decide.resource_names import usual_name
 from manifest2hcl.terraform.resources import Placement
 from manifest2hcl.terraform.subject import Subject
 
@@ -40,8 +42,13 @@ def spread_obstacle(subject: Subject, graph: Graph, choices: Mapping[Subject, Ch
     return ""
 
 
-def place(subjects: Sequence[Subject], choices: Mapping[Subject, Choice]) -> dict[Subject, Placement]:
+def place(
+    subjects: Sequence[Subject], choices: Mapping[Subject, Choice], declared: Collection[tuple[str, ...]]
+) -> dict[Subject, Placement]:
+    """`declared` are the headers of the blocks in the module's other files."""
     placements = {item: Placement(item, choices[item].type, choices[item].draft, item.name) for item in subjects}
+    if subjects and subjects[0].settings.eject and subjects[0].settings.name_template is None:
+        _shorten(placements, declared)
     suffixed = [subject for subject in subjects if subject.old and _needs_suffix(placements[subject])]
     taken = {subject.name for subject in subjects} if suffixed else set()
     for subject in suffixed:
@@ -51,6 +58,26 @@ def place(subjects: Sequence[Subject], choices: Mapping[Subject, Choice]) -> dic
         taken.add(placement.name)
         placements[subject] = placement
     return placements
+
+
+def _shorten(placements: dict[Subject, Placement], declared: Collection[tuple[str, ...]]) -> None:
+    """A name says only what its block's type does not, and the namespace only where that tells two apart."""
+    taken = {".".join(header[1:]) for header in declared} | {item.address for item in placements.values()}
+    waiting = list(placements)
+    for with_namespace in (False, True):
+        proposed = {}
+        for subject in waiting:
+            _, kind, namespace, name = subject.manifest.as_given.identity
+            is_said = placements[subject].type.object_attribute is None
+            short = usual_name("" if is_said else kind, namespace if with_namespace else "", name, subject.manifest.run)
+            proposed[subject] = placements[subject]._replace(name=short)
+        counts = Counter(item.address for item in proposed.values())
+        for subject, item in proposed.items():
+            is_free = item.address not in taken or item.address == placements[subject].address
+            if counts[item.address] == 1 and is_free and not _has_held_other_version(item):
+                placements[subject] = item
+                taken.add(item.address)
+        waiting = [subject for subject in waiting if placements[subject] is not proposed[subject]]
 
 
 def _version(subject: Subject) -> str:

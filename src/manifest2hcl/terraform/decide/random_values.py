@@ -14,8 +14,8 @@ from manifest2hcl.core.findings import Finding, Level, Set
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import Path, dig, mapping_at, show_path
 from manifest2hcl.hcl.calls import base64_of, call, one_line
-from manifest2hcl.kube.pod_references import used_by
 from manifest2hcl.kube.randomness import Stencil, differences, variable_advice
+from manifest2hcl.kube.references import used_by
 from manifest2hcl.terraform.blocks import live_objects
 from manifest2hcl.terraform.resources import Conversion
 from manifest2hcl.terraform.subject import Subject

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Identity
-from manifest2hcl.kube.pod_references import used_by
+from manifest2hcl.kube.references import used_by
 from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.resources import Placement
 from manifest2hcl.terraform.subject import Subject

@@ -82,7 +82,7 @@ def _transition(resource: Resource, taken: set[str]) -> Transition:
     formers = [former for former in (old.lineage if old else resource.succeeds) if former.address not in taken]
     own, released = chains_of(formers, Former(placement.address, subject.manifest.api_version))
     moves = own.moves if own else []
-    if old and resource.trigger is not None:
+    if old and resource.trigger is not None and not subject.settings.eject:
         triggers = [address for address in old.trigger_addresses if address not in taken]
         moves += Chain([*triggers, placement.trigger_address], "").moves
     # The Job of a hook's last run under Helm is there until the next upgrade, with or without --import.

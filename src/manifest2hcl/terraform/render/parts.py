@@ -1,16 +1,17 @@
 """All the blocks of each conversion, in their order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, Place
-from manifest2hcl.core.model import Source
+from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.hcl.writer import write_block
 from manifest2hcl.terraform.blocks import Placed
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.reconcile.transitions import Reconciled
 from manifest2hcl.terraform.remembered import as_comments
+from manifest2hcl.terraform.render.ejecting import Comments, Ejector, ejected_release, without_memory
 from manifest2hcl.terraform.render.history_blocks import history_blocks, root_blocks
 from manifest2hcl.terraform.render.release_blocks import release_blocks
 from manifest2hcl.terraform.render.resource_blocks import resource_blocks
@@ -23,18 +24,30 @@ class Rendered(NamedTuple):
     # More lines for the header of each file.
     comments: Sequence[str]
     findings: list[Finding]
+    # With --eject, the values of the variables that stand for those of Secrets.
+    secret_values: Mapping[str, str]
 
 
-def render(reconciled: Sequence[Reconciled], folder: Folder) -> list[Rendered]:
-    parts = [_rendered(item, folder) for item in reconciled]
+def render(reconciled: Sequence[Reconciled], folder: Folder, comments: Mapping[Manifest, Comments]) -> list[Rendered]:
+    """`comments` are those of the input, which --eject carries over."""
+    parts = [_rendered(item, folder, comments) for item in reconciled]
     parts[0].findings.extend(_declared_twice(parts, folder))
     return parts
 
 
-def _rendered(reconciled: Reconciled, folder: Folder) -> Rendered:
+def _rendered(reconciled: Reconciled, folder: Folder, input_comments: Mapping[Manifest, Comments]) -> Rendered:
     part, transitions, _, findings = reconciled
-    blocks = [*part.opening, *(placed for release in part.releases for placed in release_blocks(release))]
-    blocks += [placed for pair in zip(part.resources, transitions, strict=True) for placed in resource_blocks(*pair)]
+    settings = part.conversion.bundle.settings
+    headers = [*folder.declared, *((placed.block.type, *placed.block.labels) for placed in part.opening)]
+    ejector = Ejector([header[-1] for header in headers if header[0] == "variable"])
+    blocks = list(part.opening)
+    for release in part.releases:
+        blocks += ejected_release(release) if settings.eject else release_blocks(release)
+    for resource, transition in zip(part.resources, transitions, strict=True):
+        if settings.eject:
+            blocks += ejector.blocks(resource, input_comments.get(resource.placement.subject.manifest, {}))
+        else:
+            blocks += resource_blocks(resource, transition)
     blocks += part.closing
     anchor, findings = blocks[0].manifest, list(findings)
     has_imports = bool(part.helm_addresses) or any(transition.is_imported for transition in transitions)
@@ -48,9 +61,12 @@ def _rendered(reconciled: Reconciled, folder: Folder) -> Rendered:
         findings.append(
             Finding(rules.IMPORT_IN_MODULE, "the import blocks work only if the output is in a root module")
         )
-    asked = part.conversion.bundle.settings.resource
-    comments = as_comments({"resource": list(asked)} if asked else {})
-    return Rendered(blocks, list(history_blocks(reconciled, anchor, can_import=not caller)), comments, findings)
+    history = list(history_blocks(reconciled, anchor, can_import=not caller))
+    if settings.eject:
+        return Rendered(without_memory(blocks), without_memory(history), (), findings, ejector.secret_values)
+    return Rendered(
+        blocks, history, as_comments({"resource": list(settings.resource)} if settings.resource else {}), findings, {}
+    )
 
 
 def _declared_twice(parts: Sequence[Rendered], folder: Folder) -> Iterator[Finding]:

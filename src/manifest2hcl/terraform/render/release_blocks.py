@@ -15,16 +15,19 @@ _MECHANISM = (
 )
 
 
-def release_blocks(release: Release) -> Iterator[Placed]:
+def release_blocks(release: Release, watcher: str = "") -> Iterator[Placed]:
+    """`watcher` is the address of a resource whose change is one of the release too."""
     name, manifest = f"release_{release.name}", release.subjects[0].manifest
-    frozen = Block("lifecycle", (), [{"ignore_changes": [Expression.of("input")]}])
+    ignoring = {"ignore_changes": [Expression.of("input")]}
+    watching = {"replace_triggered_by": [Expression.of(watcher)]} if watcher else {}
+    frozen, renewed = (Block("lifecycle", (), [arguments]) for arguments in (ignoring, ignoring | watching))
     remembered = {"release": release.name} | ({"event": release.event_if_live} if release.event_if_live else {})
     changing = {"triggers_replace": release.digest, "input": Expression.of("plantimestamp()")}
     first = {"input": {"time": Expression.of(f"{release.address}.input"), "event": _first_event(release)}}
     seen = f"{release.address}_first.input"
     event = Expression.of(f'{release.address}.input == {seen}.time ? {seen}.event : "upgrade"')
     comments = [*_MECHANISM, *as_comments(remembered)]
-    yield Placed(manifest, Block("resource", (TRIGGER_TYPE, name), [changing, frozen], comments), terraform=5)
+    yield Placed(manifest, Block("resource", (TRIGGER_TYPE, name), [changing, renewed], comments), terraform=5)
     yield Placed(manifest, Block("resource", (TRIGGER_TYPE, f"{name}_first"), [first, frozen]))
     yield Placed(manifest, Block("locals", (), [{name: event}]))
 

@@ -9,7 +9,6 @@ from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.terraform.blocks import (
     KUBERNETES,
     READ_TYPE,
-    TRIGGER_TYPE,
     Placed,
     postcondition,
     provider_attribute,
@@ -33,7 +32,7 @@ def resource_blocks(resource: Resource, transition: Transition) -> Iterator[Plac
     yield Placed(manifest, block, resource.declaration.requirement)
     if resource.trigger is not None:
         why = f"Kubernetes cannot change this in a {manifest.kind}, so a new value replaces the object."
-        trigger = Block("resource", (TRIGGER_TYPE, placement.name), [{"input": resource.trigger}], [why])
+        trigger = Block("resource", tuple(placement.trigger_address.split(".")), [{"input": resource.trigger}], [why])
         yield Placed(manifest, trigger, terraform=4)
     if placement.is_checked:
         yield Placed(manifest, _success_check(resource), KUBERNETES)

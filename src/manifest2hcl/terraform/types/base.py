@@ -57,10 +57,20 @@ class Draft(ABC):
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
+        # The object as it is written, which may be a copy.
+        self.members = subject.manifest.body
 
     @abstractmethod
     def declare(self, sharing: Sharing) -> Declaration:
         """Work round the provider, once this type has been chosen. That may change the object."""
+
+    @abstractmethod
+    def path_in_block(self, path: Path) -> Path:
+        """Where the block has a field of the object, or the nearest thing that holds it."""
+
+    @abstractmethod
+    def content_attributes(self) -> Sequence[str]:
+        """Those that hold the data of a ConfigMap or Secret, and are known while planning."""
 
     def import_target(self) -> dict[str, Any]:
         """The `id` or `identity` of an import block."""

@@ -10,7 +10,7 @@ from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import arguments_of
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import header_first
-from manifest2hcl.core.values import show_path
+from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.hcl import exact_text
 from manifest2hcl.hcl.writer import Block, Body, Call
 from manifest2hcl.kube.defaults import Reach
@@ -67,6 +67,12 @@ class _Draft(Draft):
         apply_edits(manifest, [(path, REMOVE) for path in paths])
         write_defaults(subject, Reach.CONDITIONAL)
         return Declaration(partial(self._body, sharing), findings=findings, requirement=(SOURCE, "2.1"))
+
+    def path_in_block(self, path: Path) -> Path:
+        return ("yaml_body", 0, *path)
+
+    def content_attributes(self) -> list[str]:
+        return ["yaml_body"]
 
     def _body(self, sharing: Sharing) -> Body:
         subject, kind = self.subject, self.subject.manifest.group_kind

@@ -95,6 +95,12 @@ class _Draft(Draft):
             body.append(Block("wait", (), [settings, *condition_blocks(wait)]))
         return body
 
+    def path_in_block(self, path: Path) -> Path:
+        return ("manifest", *path)
+
+    def content_attributes(self) -> list[str]:
+        return [f"manifest.{key}" for key in ("data", "binaryData") if key in self.members]
+
     def import_target(self) -> dict[str, Any]:
         api_version = self.subject.manifest.api_version
         _, kind, namespace, name = self.subject.identity

@@ -16,7 +16,13 @@ from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.base import Declaration, Sharing
 from manifest2hcl.terraform.types.typed.common import CommonDraft
 from manifest2hcl.terraform.types.typed.edit_limits import Edit, Snag
-from manifest2hcl.terraform.types.typed.ignoring import cleared_parts, ignored_parts, reference_to, was_ignored
+from manifest2hcl.terraform.types.typed.ignoring import (
+    argument_path,
+    cleared_parts,
+    ignored_parts,
+    reference_to,
+    was_ignored,
+)
 from manifest2hcl.terraform.types.typed.inheritance import check_account, notes_on, with_inherited
 from manifest2hcl.terraform.types.typed.mapping import kind_named, typed_kinds
 from manifest2hcl.terraform.types.typed.reading import as_written, lean
@@ -47,7 +53,6 @@ class TypedDraft(CommonDraft):
         self.replaces_by_itself = manifest.group_kind not in RUNNING_KINDS
         self.needs_guard = manifest.group_kind in _GUARDED
         self._ignored = ignored_parts(subject, known)
-        self._members = manifest.body
         self._inherited: list[str] = []
         self._needs_version_3 = False
         self._warnings: list[Finding] = []
@@ -71,8 +76,14 @@ class TypedDraft(CommonDraft):
         requirement = (KUBERNETES[0], "3.0") if self._needs_version_3 else KUBERNETES
         return Declaration(self._body, notes, self._warnings, lifecycle, remembered, self.known.timeouts, requirement)
 
+    def path_in_block(self, path: Path) -> Path:
+        return argument_path(self.known.block, path)[0]
+
+    def content_attributes(self) -> list[str]:
+        return ["data", "binary_data"]
+
     def _body(self) -> Body:
-        blocks = Writing().resource_body(self.known.block, self._members)
+        blocks = Writing().resource_body(self.known.block, self.members)
         return [*blocks, wait_arguments(self.subject.manifest, self._wait())]
 
     def _wait(self) -> Mapping[str, Any]:
@@ -88,10 +99,12 @@ class TypedDraft(CommonDraft):
             raise Unsupported("cannot hold the value of", "metadata", "name")
         if manifest.kind in _NOT_IMPORTABLE and subject.is_imported_as(self.block_type):
             raise Unsupported("cannot be imported")
+        if subject.settings.eject and not subject.is_run and {("spec",), ("spec", "template")} & self._ignored.keys():
+            raise Unsupported("would not follow an edit by hand to", "spec")
         members = self._after_edit(subject.edited) if subject.edited else manifest.body
-        self._members, self._inherited = with_inherited(subject, members)
+        self.members, self._inherited = with_inherited(subject, members)
         writing = Writing()
-        writing.resource_body(self.known.block, self._members)
+        writing.resource_body(self.known.block, self.members)
         self._needs_version_3 = writing.needs_version_3
         found = []
         # Nothing is left of a hook to compare.

@@ -56,22 +56,36 @@ def _is_hidden(path: Path) -> bool:
 @lru_cache(maxsize=4096)
 def reference_to(block: BlockType, path: Path) -> Expression | None:
     """How `ignore_changes` names the field. None if the resource does not have it."""
-    names: list[str] = []
+    steps, is_whole = argument_path(block, path, into_sets=False)
+    code = ""
+    for step in steps:
+        code += f"[{step if type(step) is int else quoted(str(step))}]" if type(step) is not str else f".{step}"
+    return Expression.of(code[1:]) if is_whole and code else None
+
+
+class _Key(str):
+    """Of a map, as opposed to the name of an argument."""
+
+
+def argument_path(block: BlockType, path: Path, *, into_sets: bool = True) -> tuple[Path, bool]:
+    """Where the resource has a field, as far as it has, and whether it does."""
+    found: list[str | int] = []
     steps = list(path)
     while steps:
         if steps[0] not in block.by_key and GROUP in block.by_key:
             steps.insert(0, GROUP)
         if not (argument := block.by_key.get(str(steps.pop(0)))):
-            return None
+            return tuple(found), False
+        found.append(argument.name)
         if not steps or argument.form not in "BL":
-            keys = "".join(f"[{step if type(step) is int else quoted(str(step))}]" for step in steps[:1])
-            return Expression.of(".".join([*names, argument.name + keys]))
+            found += [step if type(step) is int else _Key(step) for step in steps[:1]]
+            break
         index = steps.pop(0) if argument.form == "L" else 0
-        if type(index) is not int or "u" in argument.flags:
-            return Expression.of(".".join([*names, argument.name]))
-        names.append(f"{argument.name}[{index}]")
+        if type(index) is not int or ("u" in argument.flags and not into_sets):
+            break
+        found.append(index)
         block = argument.block
-    return Expression.of(".".join(names)) if names else None
+    return tuple(found), True
 
 
 def _replacing_parts(manifest: Manifest) -> Iterator[Path]:

@@ -35,6 +35,14 @@ class SecretDraft(CommonDraft):
     def declare(self, sharing: Sharing) -> Declaration:
         return Declaration(partial(_body, self.subject))
 
+    def path_in_block(self, path: Path) -> Path:
+        if path[0] == "metadata":
+            return ("metadata", 0, *path[1:])
+        return (*self.content_attributes(), *path[1:]) if path[0] == "data" else path
+
+    def content_attributes(self) -> list[str]:
+        return ["data" if self.members.get("immutable") else "binary_data"]
+
 
 def _obstacles(subject: Subject) -> Iterator[Finding]:
     secret = subject.manifest
@@ -53,7 +61,7 @@ def _body(subject: Subject) -> list[dict[str, Any] | Block]:
     settings: dict[str, Any] = {key: secret.body[key] for key in ("type", "immutable") if key in secret.body}
     if secret.get("type") == _TOKEN_TYPE:
         settings["wait_for_service_account_token"] = False  # kubectl does not wait either.
-    text, binary = _split(secret)
+    text, binary = _split(secret, is_ejected=subject.settings.eject)
     # An import reads binary values into `data` as text, which a saved plan cannot hold. This takes them out again,
     # along with any key that the input lacks, so it is safe only for an export.
     is_imported = subject.is_imported_as(SECRET) or bool(subject.old and subject.old.formers and subject.old.has_import)
@@ -102,7 +110,7 @@ def _inexpressible(secret: Manifest) -> Path | None:
     return ("stringData", odd_keys[0]) if odd_keys else None
 
 
-def _split(secret: Manifest) -> tuple[dict[str, Any], Any]:
+def _split(secret: Manifest, *, is_ejected: bool = False) -> tuple[dict[str, Any], Any]:
     """The values for `data`, in plain text, and for `binary_data`, in base64.
 
     binary_data is the better home: the provider then leaves alone the keys that a controller adds, as kubectl does.
@@ -115,6 +123,9 @@ def _split(secret: Manifest) -> tuple[dict[str, Any], Any]:
     encoded = encoded | {key: _encoded(text) for key, text in secret.mapping("stringData").items()}
     readable = {key: plain for key, value in encoded.items() if (plain := _plain(value)) is not None}
     if secret.get("immutable"):
+        # Where --eject has put a variable, the value must stay in the argument that had it.
+        texts = {key: arguments_of(value, "base64encode") for key, value in encoded.items() if is_ejected}
+        readable |= {key: text[0] for key, text in texts.items() if text}
         return readable, {key: value for key, value in encoded.items() if key not in readable}
     # What was written as text stays readable, and what was not stays as it was.
     as_text = [key for key in readable if secret.has_written(("stringData", key))]
