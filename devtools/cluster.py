@@ -7,6 +7,7 @@ import secrets
 import socket
 import ssl
 import subprocess
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -24,9 +25,7 @@ class Cluster:
         self.kubeconfig = str(folder / "kubeconfig")
         self.environment = stack.environment(release)
         self.environment |= {"KUBECONFIG": self.kubeconfig, "KUBE_CONFIG_PATH": self.kubeconfig}
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        self._connection = http.client.HTTPSConnection("127.0.0.1", self.port, context=context)
+        self._connection = _connect(self.port)
         processes.callback(self._connection.close)
 
     def kubectl(self, *arguments: str, stdin: str | None = None, check: bool = True) -> str:
@@ -75,6 +74,28 @@ class Cluster:
             f"--controllers={','.join(['serviceaccount', *names])}",
         )
         wait_until(lambda: self.get("serviceaccount/default"))
+        stop = threading.Event()
+        stand_in = threading.Thread(target=self._finish_pods, args=[stop], daemon=True)
+        stand_in.start()
+        self.processes.callback(stand_in.join)
+        self.processes.callback(stop.set)
+
+    def _finish_pods(self, stop: threading.Event) -> None:
+        """There is no node. So each pod of a Job ends at once: it fails if its image is "fail", and else succeeds."""
+        connection = _connect(self.port)
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/merge-patch+json"}
+
+        def send(method: str, path: str, body: Any = None) -> Any:
+            connection.request(method, path, body and json.dumps(body), headers)
+            return json.load(connection.getresponse())
+
+        while not stop.wait(0.5):
+            query = "labelSelector=job-name&fieldSelector=status.phase%3DPending"
+            for pod in send("GET", f"/api/v1/pods?{query}")["items"]:
+                phase = "Failed" if pod["spec"]["containers"][0]["image"] == "fail" else "Succeeded"
+                path = "/api/v1/namespaces/{namespace}/pods/{name}/status".format(**pod["metadata"])
+                send("PATCH", path, {"status": {"phase": phase}})
+        connection.close()
 
 
 @contextlib.contextmanager
@@ -135,6 +156,12 @@ def wait_until(condition: Callable[[], object], seconds: float = 90) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError(f"still waiting after {seconds} s")
         time.sleep(0.3)
+
+
+def _connect(port: int) -> http.client.HTTPSConnection:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return http.client.HTTPSConnection("127.0.0.1", port, context=context)
 
 
 def _is_established(crd: Any) -> bool:

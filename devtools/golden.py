@@ -22,7 +22,7 @@ _VARIANTS = {
 
 def outputs() -> dict[Path, str]:
     found = {}
-    for fixture in sorted(FIXTURES.rglob("*.yaml")):
+    for fixture in sorted(set(FIXTURES.rglob("*.yaml")) - set(FIXTURES.glob("charts/**/*.yaml"))):
         name = fixture.relative_to(FIXTURES).as_posix()
         for ending, options in {".tf": {}, **_VARIANTS.get(name, {})}.items():
             stem = GOLDEN / name.removesuffix(".yaml")

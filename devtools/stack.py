@@ -26,14 +26,19 @@ PROGRAMS = [
 ]
 # The releases that --kubernetes-version can name besides. They are installed only when they are asked for.
 OLD_KUBERNETES = ["1.33.4", "1.32.3", "1.31.4", "1.30.3", "1.29.4"]
-OLD_TERRAFORMS = ["1.3.9", "1.5.7"]
+# Each is installed as PROGRAM-VERSION, beside the newest.
+OLD_PROGRAMS = [
+    ("terraform", "terraform", "1.3.9"),
+    ("terraform", "terraform", "1.5.7"),
+    ("kubernetes-helm", "helm", "3"),
+]
 PROVIDERS = [("hashicorp", "kubernetes", "3.1.0"), ("hashicorp", "kubernetes", "2.38.0"), ("alekc", "kubectl", "2.1.3")]
 
 
 @functools.cache
 def home() -> Path:
     """The folder that holds the programs, installed on first use."""
-    contents = hashlib.sha256(repr((PROGRAMS, OLD_TERRAFORMS, PROVIDERS)).encode()).hexdigest()[:8]
+    contents = hashlib.sha256(repr((PROGRAMS, OLD_PROGRAMS, PROVIDERS)).encode()).hexdigest()[:8]
     folder = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "manifest2hcl-stack" / contents
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / "lock", "w") as lock:
@@ -68,9 +73,9 @@ def environment(kubernetes: str = KUBERNETES) -> dict[str, str]:
 
 def _install_all(folder: Path) -> None:
     programs = _install(folder / "programs", PROGRAMS) / "bin"
-    for version in OLD_TERRAFORMS:
-        prefix = _install(folder / f"terraform-{version}", [f"terraform={version}"])
-        shutil.copy(prefix / "bin/terraform", programs / f"terraform-{version}")
+    for package, program, version in OLD_PROGRAMS:
+        prefix = _install(folder / f"{program}-{version}", [f"{package}={version}"])
+        shutil.copy(prefix / "bin" / program, programs / f"{program}-{version}")
     registries = [_default_registry(programs / name) for name in ("terraform", "tofu")]
     for publisher, name, version in PROVIDERS:
         prefix = _install(folder / f"{name}-{version}", [f"terraform-provider-{name}={version}"])

@@ -286,3 +286,29 @@ def test_a_placeholder_in_base64_is_live():
 def test_strip_and_keep_paths():
     rules = [{"select": "Pod", "strip": ["spec.containers[*].image"], "keep": ["spec.containers[0].tty"]}]
     assert only(pod("tty: false, stdin: false"), rules=rules)["spec"]["containers"] == [{"name": "main", "tty": False}]
+
+
+def test_lean_crds_lose_descriptions_but_no_property_or_default_of_that_name():
+    inner = "{type: object, description: b, default: {description: c}}"
+    text = crd(f"{{type: object, description: a, properties: {{description: {{type: array, items: {inner}}}}}}}")
+    [version] = only(text, lean_crds=True)["spec"]["versions"]
+    items = {"type": "object", "default": {"description": "c"}}
+    spec = {"type": "object", "properties": {"description": {"type": "array", "items": items}}}
+    assert version["schema"]["openAPIV3Schema"]["properties"]["spec"] == spec
+    assert "sensitive_fields" in hcl(text, lean_crds=True, resource="kubectl")
+
+
+def test_a_kept_string_data_changes_the_checksum():
+    def checksum(value):
+        text = doc("Secret", f"stringData: {{a: {value}}}") + deployment(container="envFrom: [{secretRef: {name: a}}]")
+        return objects(text, roll_on_change=True, keep=["stringData"])[1]["spec"]["template"]["metadata"]["annotations"]
+
+    assert checksum("a") != checksum("b")
+
+
+def test_a_set_value_that_looks_like_an_anchor_is_refused():
+    assert "anchor" in refusal(doc("Secret"), set=["Secret/a:stringData.a=&Zq9x"])
+
+
+def test_a_variable_inside_a_string_inside_a_call_is_live():
+    assert 'upper("a-${var.n}")' in hcl(doc("ConfigMap", """data: {a: '${upper("a-${n}")}'}"""), vars=["n"])

@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import graphlib
 import os
 import re
 import shutil
@@ -71,7 +72,7 @@ def test_links_in_the_manual_lead_somewhere():
         assert anchor in anchors, f"{page.name}: {link}"
 
 
-@pytest.mark.parametrize("command", ["convert", "lint", "clean", "sync", "rules"])
+@pytest.mark.parametrize("command", ["convert", "lint", "clean", "sync", "adopt", "rules"])
 def test_each_help_shows_an_example(command):
     assert re.search(rf"Example.*manifest2hcl {command}", run(command, "--help").stdout, re.S)
 
@@ -96,6 +97,20 @@ def test_each_row_of_the_architecture_imports_only_from_rows_below():
                     if package == "manifest2hcl" and other not in (own, "__version__") and depth[other] <= depth[own]:
                         faults.append(f"{own} imports {other}")
     assert faults == []
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    def name_of(path):
+        return ".".join(("manifest2hcl", *path.relative_to(PACKAGE).with_suffix("").parts)).removesuffix(".__init__")
+
+    paths = {name_of(path): path for path in PACKAGE.rglob("*.py")}
+    imports = {}
+    for module, path in paths.items():
+        nodes = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
+        named = [(f"{node.module}.{alias.name}", node.module) for node in nodes for alias in node.names]
+        imports[module] = {inner if inner in paths else outer for inner, outer in named}
+    order = list(graphlib.TopologicalSorter(imports).static_order())
+    assert order.index("manifest2hcl.core.model") < order.index("manifest2hcl.api")
 
 
 def test_converting_yaml_imports_nothing_heavy():

@@ -146,3 +146,80 @@ def test_no_setting_starts_another_program(tmp_path, entry):
     }
     os.chmod(write(tmp_path, CHART | files | settings(entry)) / "mark", 0o755)
     assert "render-failed" in real(tmp_path, "sync").stderr and not (tmp_path / "marked").exists()
+
+
+def asking(*apis):
+    answers = " ".join(f'{{{{ .Capabilities.APIVersions.Has "{api}" }}}}' for api in apis)
+    return {"chart/templates/settings.yaml": doc("ConfigMap", f"data:\n  has: {answers} end")}
+
+
+@pytest.mark.stack
+@pytest.mark.parametrize("program", ["helm", "helm-3"])
+def test_a_chart_sees_the_apis_of_a_real_cluster(tmp_path, program):
+    (tmp_path / "helm").symlink_to(stack.home() / "programs/bin" / program)
+    answers = {"apps/v1/Deployment": "true", "shop.example/v1/Widget": "true", "given.example/v1": "true"}
+    answers |= {"policy/v1beta1": "false", "other.example/v1": "false"}
+    flags = ["--helm=chart", "--to=json", "--api-versions=given.example/v1/Gift", "--kubernetes-version=1.36.2"]
+    result = run(
+        "convert", *flags, cwd=write(tmp_path, CHART | asking(*answers)), env=os.environ | {"PATH": str(tmp_path)}
+    )
+    assert items(result)[1]["data"]["has"].split()[:-1] == list(answers.values())
+    assert "asks whether the cluster has other.example/v1, and" in result.stderr
+
+
+@pytest.mark.stack
+def test_a_chart_sees_the_crds_that_another_chart_of_its_module_renders(tmp_path):
+    files = {"other/Chart.yaml": CHART["chart/Chart.yaml"], "other/templates/a.yaml": crd(group="other.example")}
+    inputs = [{"helm": "chart", "namespace": "own", "values": [{"colour": "blue"}]}, {"helm": "other", "release": "b"}]
+    files["manifest2hcl.yaml"] = json.dumps({"conversions": {"a": {"inputs": inputs, "output": "a.tf"}}})
+    files["chart/templates/more.yaml"] = asking("other.example/v1")["chart/templates/settings.yaml"]
+    real(write(tmp_path, CHART | files), "sync")
+    output = (tmp_path / "a.tf").read_text()
+    assert '"true end"' in output and '"blue"' in output and 'namespace = "own"' in output
+    assert "# Chart: shop 1.0.0\n" in output
+
+
+@pytest.mark.stack
+@pytest.mark.parametrize(
+    ("values", "said"), [("colour: blue", '"blue"'), ("", "gives no values"), ("sops: {mac: a}", "encrypted-file")]
+)
+def test_values_come_from_a_pipe(tmp_path, values, said):
+    result = run(
+        "convert",
+        "--helm=chart",
+        "--values=/dev/stdin",
+        stdin=values,
+        cwd=write(tmp_path, CHART),
+        env=stack.environment(),
+    )
+    assert said in result.stdout + result.stderr and '"red"' not in result.stdout
+
+
+@pytest.mark.stack
+def test_each_release_and_each_version_of_a_chart_keeps_its_own_files(tmp_path):
+    write(tmp_path, CHART).joinpath("chart/crds/widgets.yaml").unlink()
+    for release, folder in (("a", "chart"), ("b", "chart"), ("a", "moved")):
+        (tmp_path / "chart").rename(tmp_path / folder)
+        assert (
+            real(
+                tmp_path, "convert", "--helm", folder, "--release", release, "--out-dir=out", "--split=object"
+            ).returncode
+            == 0
+        )
+    assert sorted(os.listdir(tmp_path / "out")) == ["configmap_a.tf", "configmap_b.tf"]
+
+
+@pytest.mark.stack
+def test_jobs_that_depend_on_the_occasion_exist_only_then(tmp_path):
+    def only_if(flag, text):
+        return f"{{{{ if .Release.{flag} }}}}\n{text}{{{{ end }}}}"
+
+    files = {
+        "chart/templates/first.yaml": only_if("IsInstall", doc("Job", name="first")),
+        "chart/templates/later.yaml": only_if(
+            "IsUpgrade", doc("Job", "", "later", "annotations: {helm.sh/hook: pre-upgrade} ")
+        ),
+    }
+    output = real(write(tmp_path, CHART | files), "convert", "--helm=chart").stdout
+    counts = re.findall(r'"job_(\w+)" {\n  count = local.release_shop (.*) \?', output)
+    assert counts == [("first", '!= "upgrade"'), ("later", '== "upgrade"')]

@@ -66,11 +66,16 @@ class Module:
         (folder / "versions.tf").write_text(_VERSIONS % provider)
 
     def convert(self, *arguments, stdin=""):
-        result = run("convert", "-o", self.folder / "main.tf", *arguments, stdin=stdin)
+        result = run("convert", "-o", self.folder / "main.tf", *arguments, stdin=stdin, env=self.environment)
         assert result.returncode == 0, result.stderr
         self.must("fmt", "-check", "-diff")
         self.must("init")
         return result.stderr
+
+    def adopt(self):
+        state = self.must("show", "-json")
+        result = run("adopt", "-", "--context=test", "--yes", stdin=state, cwd=self.folder, env=self.environment)
+        assert result.returncode == 0, result.stderr
 
     def write(self, text):
         (self.folder / "main.tf").write_text(text)

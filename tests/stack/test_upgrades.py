@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.stack.conftest import as_stored
-from tests.support import FIXTURES, crd, deployment, doc, fixture, pod_spec, run, write
+from tests.support import FIXTURES, as_written, crd, deployment, doc, fixture, pod_spec, run, write
 
 pytestmark = pytest.mark.stack
 JOB = doc("Job", f"spec: {{suspend: true, template: {{spec: {pod_spec(more='restartPolicy: Never')}}}}}")
@@ -120,12 +120,50 @@ def test_a_new_api_version_keeps_the_object(module, cluster, namespace):
     assert len(uids) == 1
 
 
-def test_a_key_goes_from_an_adopted_object(module, cluster, namespace):
-    cluster.kubectl("apply", "-n", namespace, "-f", "-", stdin=doc("ConfigMap", "data: {a: b, c: d}"))
-    for data in ("{a: b, c: d}", "{a: b}"):
-        module.convert("-n", namespace, "--import", stdin=doc("ConfigMap", f"data: {data}"))
-        module.settle()
-    assert cluster.get("configmap/a", "-n", namespace)["data"] == {"a": "b"}
+@pytest.mark.parametrize(("kind", "field"), [("ConfigMap", "data"), ("Widget", "spec")])
+def test_a_key_goes_from_an_imported_object_only_after_adopt(module, cluster, namespace, kind, field):
+    def text(members):
+        return doc(kind, f"{field}: {members}", metadata=f"namespace: {namespace}", api_version=version)
+
+    version = "adopted.example/v1" if kind == "Widget" else "v1"
+    cluster.kubectl(
+        "apply", "-f", "-", stdin=crd("{type: object, additionalProperties: {type: string}}", group="adopted.example")
+    )
+    cluster.wait_for_crds()
+    cluster.kubectl("apply", "-f", "-", stdin=text("{a: b, c: d}"))
+    module.convert("--import", stdin=text("{a: b, c: d}"))
+    module.settle()
+    module.convert(stdin=text("{a: b}"))
+    assert "manifest2hcl adopt" in " ".join(module.attempt("plan").stdout.split())
+    module.adopt()
+    module.settle()
+    assert json.loads(cluster.kubectl("get", "-o=json", "-f", "-", stdin=text("{}")))[field] == {"a": "b"}
+
+
+def test_one_import_serves_a_cluster_that_lacks_the_crd(module, cluster, namespace):
+    text = crd(group="lacking.example") + doc("Widget", api_version="lacking.example/v1")
+    module.convert("-n", namespace, "--import", stdin=text)
+    module.must("apply", "-auto-approve", *re.findall(r"-target=\S+", (module.folder / "main.tf").read_text()))
+    module.settle()
+
+
+def test_lint_judges_a_plan(module, namespace):
+    def judged(text):
+        module.write(text)
+        module.must("plan", "-out=plan")
+        result = run("lint", "--isolated", "--output-format=json", "-", stdin=module.must("show", "-json", "plan"))
+        return [item["rule"] for item in json.loads(result.stdout) if item["severity"] == "error"]
+
+    service = doc("Service", "spec: {ports: [{port: 80}]}", metadata=f"namespace: {namespace}")
+    workload = deployment(metadata=f"namespace: {namespace}")
+    applied = as_written(doc("Namespace", name=f"{namespace}-more") + service + workload)
+    assert judged(applied) == []
+    module.must("apply", "plan")
+    assert judged(applied.replace('"press"', '"press:latest"')) == []
+    assert judged(applied.replace('"a1"', '"other"')) == ["unsafe-regeneration"]
+    assert judged(applied.replace("-more", "-other")) == ["destroys-data"]
+    assert judged(applied.replace('app = "a"', 'app = "b"')) == ["immutable-field"]
+    assert judged(applied.replace("port = 80", "port = 81")) == ["edit-before-defaults"]
 
 
 def test_kubectl_carries_a_null_and_text_outside_nfc(module, cluster, namespace):

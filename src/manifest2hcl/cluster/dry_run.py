@@ -16,6 +16,7 @@ from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import dig, mappings_in
 from manifest2hcl.kube.kinds import CRD, Worth, traits_of
 from manifest2hcl.terraform.types import KUBECTL, MANIFEST
+from manifest2hcl.terraform.types.manifest.updates import computable
 
 _QUERY = f"?dryRun=All&fieldManager={MANIFEST.field_manager}"
 _LOOKED_UP = ("ClusterRole", "PriorityClass", "Role", "RuntimeClass", "ServiceAccount")
@@ -137,4 +138,6 @@ def _rewrites(question: _Question, answer: Answer) -> list[Rewrite]:
     types = next((entry.resource for entry in reversed(entries) if entry.resource), ())
     if types[:1] == (KUBECTL.option,):
         found = [item for item in found if not item.is_addition]  # It compares only the keys that it sent.
-    return uncovered(found, [*DEFAULT_COMPUTED, *(path for entry in entries for path in entry.computed_fields)])
+    paths = [path for entry in entries for item in entry.computed_fields for path in item.spread(manifest.body)]
+    shape = bundle.catalog.of(manifest).shape
+    return uncovered(found, [*DEFAULT_COMPUTED, *(computable(path, shape, with_elements=True) for path in paths)])

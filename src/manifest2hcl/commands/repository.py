@@ -1,6 +1,7 @@
 """What the folders above an output say about it: who calls it as a module, and how git checks it out."""
 
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatch
 from itertools import islice
@@ -66,7 +67,14 @@ def git_attributes(folder: str, written: Sequence[Change], kept: Collection[str]
     marks = [f"{git_pattern(os.path.basename(name))} linguist-generated\n" for name in sorted({*generated, *kept})]
     # Another conversion into this folder may need the line ends.
     keeps_line_ends = bool(at_risk) or b"eol=lf" in (old or b"")
-    if not marks and not keeps_line_ends:
+    # Tools such as git lfs append to this file.
+    others = [f"{line}\n" for line in existing_text(path).splitlines() if not _is_our_line(line)]
+    if not marks and not keeps_line_ends and not others:
         return [Change(path, old, None)] if old else [], []
-    new = "".join([headers.banner(), _LINE_ENDS * keeps_line_ends, *marks]).encode()
+    new = "".join([headers.banner(), _LINE_ENDS * keeps_line_ends, *marks, *others]).encode()
     return [Change(path, old, old if old and old.replace(b"\r\n", b"\n") == new else new)], []
+
+
+def _is_our_line(line: str) -> bool:
+    is_mark = re.fullmatch(r"/[^/ ]+\.(tf|tofu) linguist-generated", line)
+    return bool(is_mark) or line in (headers.banner() + _LINE_ENDS).splitlines()

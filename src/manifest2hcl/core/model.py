@@ -27,6 +27,8 @@ class Source:
     # If it is a template of a chart: the release that it was rendered for, and whether it lies in crds/.
     release: "Release | None" = None
     is_crds_folder = False
+    # Whether the chart leaves it out of an upgrade.
+    is_install_only = False
 
     def __init__(self, name: str, text: str, *, rendered: bool = False) -> None:
         self.name = name

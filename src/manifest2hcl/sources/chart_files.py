@@ -45,6 +45,11 @@ class ChartFiles:
     def asked_apis(self) -> list[str]:
         return sorted({api for _, api in re.findall(_ASKED_API, self.code)})
 
+    def has_conditional_jobs(self) -> bool:
+        """Whether a template with a Job or a hook asks if this is an install or an upgrade."""
+        texts = (content for content in self.files.values() if b"kind: Job" in content or b"helm.sh/hook" in content)
+        return any(asks_for_occasion(content.decode(errors="replace")) for content in texts)
+
     def write_denying(self, apis: Collection[str], folder: str) -> None:
         """A copy in which no question about these APIs can be answered with yes."""
 
@@ -67,6 +72,10 @@ def can_be_random(code: str) -> bool:
 
 def calls_now(code: str) -> bool:
     return _calls(code, r"now\b")
+
+
+def asks_for_occasion(code: str) -> bool:
+    return ".Release.IsUpgrade" in code or ".Release.IsInstall" in code
 
 
 def calls_lookup(code: str) -> bool:

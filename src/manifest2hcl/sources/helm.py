@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from manifest2hcl.core import rules
@@ -15,7 +16,9 @@ from manifest2hcl.core.findings import Failure, Finding, Place
 from manifest2hcl.core.model import Release, Source
 from manifest2hcl.core.values import dig
 from manifest2hcl.kube import table
+from manifest2hcl.kube.helm import hook_of
 from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.objects import Objects
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.settings.renders import Chart
 from manifest2hcl.sources import chart_files
@@ -70,7 +73,15 @@ class LocalChart:
         # Helm reads this flag as a line of CSV.
         command += ['--values="{}"'.format(path.replace('"', '""')) for path in self._values]
         # An absolute path is never taken for a name in a repository.
-        return self._by_template(output_of(self.name, [*command, "--", self.release.name, os.path.abspath(self._path)]))
+        target = ["--", self.release.name, os.path.abspath(self._path)]
+        rendering = self._by_template(output_of(self.name, [*command, *target]))
+        if self.files.has_conditional_jobs():
+            # A chart may refuse to be upgraded without the passwords that it would look up.
+            with suppress(Failure):
+                return _with_upgrade(
+                    rendering, self._by_template(output_of(self.name, [*command, "--is-upgrade", *target]))
+                )
+        return rendering
 
     def differences(self, custom_apis: Collection[str]) -> Iterator[Finding]:
         """Where Helm, which sees the cluster, could get another result."""
@@ -81,9 +92,7 @@ class LocalChart:
             advice = "If it has one, give its CRD with --crds, or name it with --api-versions."
             yield Finding(rules.HELM_DIFFERENCE, message, at=place, advice=advice)
         uses = ["lookup, which finds nothing here"] * chart_files.calls_lookup(self.code)
-        uses += [".Release.IsUpgrade, which is false here"] * bool(
-            re.search(r"\.Release\.Is(Upgrade|Install)", self.code)
-        )
+        uses += [".Release.IsUpgrade, which is false here"] * chart_files.asks_for_occasion(self.code)
         if uses:
             yield Finding(
                 rules.HELM_DIFFERENCE, f"Helm's result could differ: the chart uses {', and '.join(uses)}", at=place
@@ -128,6 +137,19 @@ class LocalChart:
             source = rendering[path] = Source(f"{self.name.rstrip('/')}/{path}", "".join(texts[path]), rendered=True)
             source.release, source.is_crds_folder = self.release, chart_files.is_crd_file(path)
         return rendering
+
+
+def _with_upgrade(install: Rendering, upgrade: Rendering) -> Rendering:
+    """Adds the hooks that only an upgrade has, and marks the templates that only an install has."""
+    for path in install.keys() - upgrade.keys():
+        install[path].is_install_only = True
+    hooks = {path: source for path, source in upgrade.items() if path not in install and _are_upgrade_hooks(source)}
+    return dict(sorted((install | hooks).items()))
+
+
+def _are_upgrade_hooks(source: Source) -> bool:
+    hooks = map(hook_of, Objects(read_documents([source])).manifests)
+    return all(hook and hook.occasions == {"upgrade"} for hook in hooks)
 
 
 def _release_name(chart: Chart, files: chart_files.ChartFiles) -> str:

@@ -9,7 +9,7 @@ from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import Path
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.helm import RUNNING_KINDS, Hook
-from manifest2hcl.kube.kinds import traits_of
+from manifest2hcl.kube.kinds import JOB, traits_of
 from manifest2hcl.settings.model import ObjectSettings, Settings
 from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.remembered import Remembered
@@ -77,6 +77,11 @@ class Subject(NamedTuple):
     def is_run(self) -> bool:
         """Whether it is a hook that is waited for, and made anew each time."""
         return self.hook is not None and self.manifest.group_kind in RUNNING_KINDS
+
+    @property
+    def ends_at_upgrade(self) -> bool:
+        """Whether it is a Job, and no hook, that its chart has only in an install."""
+        return self.manifest.document.source.is_install_only and self.manifest.group_kind == JOB and not self.hook
 
     @property
     def is_created_once(self) -> bool:

@@ -18,13 +18,15 @@ from manifest2hcl.terraform.subject import Subject
 
 def find_releases(subjects: Sequence[Subject], memory: Memory, taken: set[str]) -> list[Release]:
     """Each chart is one. So is all else together, which may be a chart that was rendered elsewhere."""
-    if not any(subject.hook for subject in subjects):
+    if not any(subject.hook or subject.ends_at_upgrade for subject in subjects):
         return []
     groups: dict[object, list[Subject]] = {}
     for subject in subjects:
         groups.setdefault(subject.manifest.document.source.release, []).append(subject)
     releases = []
-    for members in (members for members in groups.values() if any(subject.hook for subject in members)):
+    for members in (
+        members for members in groups.values() if any(item.hook or item.ends_at_upgrade for item in members)
+    ):
         name = _name(members)
         while name in taken:
             name += "_again"
@@ -38,6 +40,8 @@ def find_releases(subjects: Sequence[Subject], memory: Memory, taken: set[str]) 
 
 def run_condition(subject: Subject, release: Release) -> str:
     """The code that says whether a hook is due. Empty if it is at every install and upgrade."""
+    if subject.ends_at_upgrade:
+        return f'local.release_{release.name} != "upgrade"'
     occasions = sorted(subject.hook.occasions) if subject.hook else []
     if len(occasions) == 1:
         return f'local.release_{release.name} == "{occasions[0]}"'
@@ -118,7 +122,9 @@ def _event_if_live(release: Release, memory: Memory) -> str:
 
 def _witnesses(members: Sequence[Subject]) -> list[Subject]:
     """Objects that exist only if the release does."""
-    ordinary = [item for item in members if not (item.hook or item.is_kept) and item.facts.built_in]
+    ordinary = [
+        item for item in members if not (item.hook or item.is_kept or item.ends_at_upgrade) and item.facts.built_in
+    ]
     ordinary = [item for item in ordinary if item.manifest.group_kind not in (CRD, "Namespace")]
     return [item for item in ordinary if traits_of(item.manifest.group_kind).rolls_out] or ordinary
 

@@ -142,7 +142,9 @@ class _Decision:
             lifecycle,
             self._depends_on(subject),
             trigger,
-            hooks.run_condition(subject, self._release_of[subject]) if subject.is_run else "",
+            hooks.run_condition(subject, self._release_of[subject])
+            if subject.is_run or subject.ends_at_upgrade
+            else "",
             succeeded.lineage if succeeded else (),
             self._references.get(subject, {}),
         )

@@ -1,0 +1,97 @@
+"""A chart does what it does under Helm."""
+
+import re
+import subprocess
+
+import pytest
+
+from tests.support import FIXTURES, ROOT, TOOL, deployment, doc, run, write
+
+pytestmark = pytest.mark.stack
+SHOP = FIXTURES / "charts/hooks"
+
+
+def created(printed):
+    """The Jobs and the workload, in the order in which the apply finished with them."""
+    return re.findall(
+        r"\.(?:job|deployment)_([a-z]+)(?:_run2)?(?:\[0\])?: (?:Creation|Modifications) complete", printed
+    )
+
+
+def hook(events, image="'{{ .Values.image }}'"):
+    pod = f"{{restartPolicy: Never, hostUsers: true, containers: [{{name: a, image: {image}}}]}}"
+    body = f"spec: {{backoffLimit: 0, template: {{spec: {pod} }} }}"
+    return doc("Job", body, "migrate", f"annotations: {{helm.sh/hook: '{events}'}} ")
+
+
+def chart(folder, *documents):
+    return write(
+        folder, {"Chart.yaml": "apiVersion: v2\nname: c\nversion: 1.0.0\n", "templates/a.yaml": "".join(documents)}
+    )
+
+
+def test_an_untyped_hook_runs_at_both_points_and_can_fail_the_apply(module, cluster, namespace, tmp_path):
+    folder = chart(
+        tmp_path, hook("post-install,pre-upgrade"), deployment(name="web").replace("press", "'{{ .Values.image }}'")
+    )
+
+    def apply(image):
+        module.convert("--helm", folder, "-n", namespace, "--values=-", stdin=f"image: {image}")
+        return module.attempt("apply", "-auto-approve")
+
+    assert created(apply("first").stdout) == ["web", "migrate"]
+    failed = apply("fail")
+    assert "This hook has failed" in failed.stdout and "first" in str(
+        cluster.get("deploy/web", "-n", namespace)["spec"]
+    )
+    assert created(apply("first").stdout) == ["migrate"]
+    module.must("plan", "-detailed-exitcode")
+    module.destroy()
+
+
+def test_a_variable_runs_the_upgrade_hooks_also_on_its_way_back(module, namespace):
+    module.convert("--helm", SHOP / "old", "-n", namespace, "--set=Deployment/web:spec.replicas=${var.size}")
+    runs = [created(module.settle(f"-var=size={size}")) for size in (1, 2, 1)]
+    assert "backup" not in runs[0] and runs[1] == runs[2] and runs[1][:3] == ["backup", "migrate", "web"]
+
+
+def test_the_page_on_moving_from_helm(module, cluster, tmp_path):
+    def lives():
+        items = cluster.get("deployment/web", "secret/admin", "-n", "shop")["items"]
+        return [(item["metadata"]["uid"], item.get("data")) for item in items]
+
+    def helm(*arguments):
+        return subprocess.run(
+            ["helm", *arguments, "-n", "shop"], env=cluster.environment, capture_output=True
+        ).returncode
+
+    assert helm("install", "shop", str(SHOP / "old"), "--create-namespace") == 0
+    before, jobs = lives(), cluster.get("jobs", "-n", "shop")
+    page = (ROOT / "docs/moving.md").read_text().partition("## From Helm")[2]
+    script = re.search(r"```sh\n(.*?)```", page, re.S)[1].replace("./chart", str(SHOP / "old")).replace("prod", "test")
+    write(module.folder, {"providers.tf": 'provider "kubernetes" {}\n'})
+    module.must("init")
+    variables = {
+        "TF_CLI_ARGS_apply": "-auto-approve",
+        "PATH": f"{module.environment['PATH']}:{TOOL.rpartition('/')[0]}",
+    }
+    script = script.replace("adopt -", "adopt --yes -")
+    subprocess.run(
+        ["bash", "-euo", "pipefail", "-c", script], cwd=module.folder, env=module.environment | variables, check=True
+    )
+    assert lives() == before and cluster.get("jobs", "-n", "shop")["items"] == jobs["items"] and helm("status", "shop")
+
+    result = run(
+        "convert",
+        "--helm",
+        SHOP / "new",
+        "--release=shop",
+        "-n",
+        "shop",
+        "-o",
+        "shop.tf",
+        cwd=module.folder,
+        env=module.environment,
+    )
+    assert result.returncode == 0
+    assert created(module.settle())[:3] == ["backup", "migrate", "web"] and lives() == before
