@@ -101,6 +101,8 @@ REFUSED = [
     ("invalid-name", "the name", _workload("Job", more="restartPolicy: Never", name="a" * 64)),
 ]
 ACCEPTED = [
+    _cron("*-5 * * * *"),
+    _workload("StatefulSet", f"{_SELECTOR}, volumeClaimTemplates: [{_CLAIM}]", more="volumes: [{name: data, emptyDir: {}, configMap: {name: a}}]"),
     _workload("StatefulSet", f"{_SELECTOR}, volumeClaimTemplates: [{_CLAIM}]", _MOUNT),
     _workload("Deployment", "selector: {matchExpressions: [{key: b, operator: NotIn, values: [c]}]}"),
     _workload("DaemonSet", f"{_SELECTOR}, updateStrategy: {{type: OnDelete, rollingUpdate: {{maxSurge: 1}}}}"),

@@ -170,6 +170,8 @@ def test_resource_names_and_selectors_follow_the_input(template):
     [
         ("press:1", "press=press:2", "press:2"),
         ("press:1@sha256:ab", "press=*:2", "press:2"),
+        ("press:1@sha256:ab", "press=new:*", "new:1"),
+        ("press:1@sha256:ab", "press=new:2@*", "new:2@sha256:ab"),
         ("press:1", "press=mirror.example:5000/press", "mirror.example:5000/press:1"),
         ("host:5000/press", "host:5000/press=press@sha256:ab", "press@sha256:ab"),
     ],

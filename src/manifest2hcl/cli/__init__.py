@@ -1,5 +1,6 @@
 """The command line: the only place that knows click, streams and exit codes."""
 
+import contextlib
 import gc
 import os
 import sys
@@ -25,6 +26,14 @@ def run() -> NoReturn:
         code = _INTERRUPTED
     except BrokenPipeError:
         code = _CLOSED_PIPE
-    except OSError:  # Help or the version could not be written.
-        code = FAILED
+    except OSError as error:  # Help could not be written, or there is no file descriptor left.
+        code = _failed(f"error: {error.strerror}\n".encode())
+    except (MemoryError, SystemError):  # Python raises the second if it has no memory for the first.
+        code = _failed(b"error: there is not enough memory for this input\n")
     os._exit(code)
+
+
+def _failed(message: bytes) -> int:
+    with contextlib.suppress(OSError):
+        os.write(2, message)
+    return FAILED

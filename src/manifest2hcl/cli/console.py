@@ -1,6 +1,7 @@
 """Standard input, output and error."""
 
 import contextlib
+import errno
 import functools
 import os
 import sys
@@ -118,6 +119,8 @@ def with_console(command: Callable[..., int]) -> Callable[..., int]:
         except BrokenPipeError:
             raise
         except OSError as error:  # Such as an output folder that cannot be listed.
+            if error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM):
+                raise  # No path is at fault.
             console.notify([unreadable(str(error.filename or "."), str(error.strerror))])
         return cli.FAILED
 

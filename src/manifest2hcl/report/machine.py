@@ -40,6 +40,7 @@ def as_github(findings: Sequence[Finding]) -> str:
     lines = []
     for finding in findings:
         fields = record(finding)
+        fields["file"] = _from_workspace(fields["file"])
         file = _escaped(fields["file"]).replace(":", "%3A").replace(",", "%2C")
         properties = f"file={file},line={fields['line']},col={fields['column']},title={fields['rule']}"
         level = "notice" if fields["severity"] == "note" else fields["severity"]
@@ -47,6 +48,15 @@ def as_github(findings: Sequence[Finding]) -> str:
         message = f"{_where(fields)}{subject(finding)}"
         lines.append(f"::{level} {properties}::{_escaped(message)}%0A{_escaped(finding.remedy)}")
     return "\n".join(lines)
+
+
+def _from_workspace(file: str) -> str:
+    """GitHub looks a file up from the root of the checkout, wherever the step runs."""
+    workspace = os.environ.get("GITHUB_WORKSPACE")
+    if not workspace or not os.path.exists(file):
+        return file
+    path = relative_path(os.path.join(os.getcwd(), file), os.path.realpath(workspace)).replace(os.sep, "/")
+    return file if path.startswith("../") else path
 
 
 def _where(fields: dict[str, Any]) -> str:
@@ -83,10 +93,14 @@ def as_gitlab(findings: Sequence[Finding]) -> str:
 def as_junit(findings: Sequence[Finding]) -> str:
     """One failed case for each error or warning. A clean run has one that passes, since CI takes none for a fault."""
     cases = [ElementTree.Element("testcase", name="lint", classname="manifest2hcl")] if not findings else []
+    seen: Counter[str] = Counter()
     for finding in findings:
         fields = record(finding)
         file, line = printable(fields["file"]), str(fields["line"])
         name = printable(f"{_where(fields)}{fields['rule']}")
+        # GitLab keeps only one of the cases that share a name.
+        seen[name] += 1
+        name += f" ({seen[name]})" if seen[name] > 1 else ""
         cases.append(ElementTree.Element("testcase", name=name, classname=file, file=file, line=line))
         outcome = ElementTree.SubElement(cases[-1], "skipped" if fields["severity"] == "note" else "failure")
         outcome.attrib = {"message": printable(subject(finding)), "type": fields["severity"]}
@@ -101,8 +115,8 @@ def as_junit(findings: Sequence[Finding]) -> str:
 
 def as_sarif(findings: Sequence[Finding]) -> str:
     rules = [
-        {"id": rule.id, "shortDescription": {"text": rule.explanation}, "help": {"text": rule.remedy}}
-        for rule in sorted({finding.rule for finding in findings})
+        {"id": rule.id, "shortDescription": _sarif_text(rule.explanation), "help": _sarif_text(rule.remedy)}
+        for _, rule in sorted({finding.rule.id: finding.rule for finding in findings}.items())
     ]
     run = {
         "tool": {"driver": {"name": "manifest2hcl", "version": __version__, "rules": rules}},
@@ -115,14 +129,18 @@ def as_sarif(findings: Sequence[Finding]) -> str:
 
 def _sarif_result(finding: Finding) -> dict[str, Any]:
     fields = record(finding)
-    # In a SARIF message, `[text](target)` is a link.
-    text = f"{subject(finding)}. {finding.remedy}".replace("](", "\\](")
-    result = {"ruleId": fields["rule"], "level": fields["severity"], "message": {"text": text}}
+    message = _sarif_text(f"{subject(finding)}. {finding.remedy}")
+    result = {"ruleId": fields["rule"], "level": fields["severity"], "message": message}
     if fields["file"]:
         region = {"startLine": fields["line"], "startColumn": fields["column"]}
         location = {"artifactLocation": {"uri": _uri(fields["file"])}, "region": region}
         result["locations"] = [{"physicalLocation": location}]
     return result
+
+
+def _sarif_text(text: str) -> dict[str, str]:
+    """There, `[text](target)` is a link, and `{0}` is a placeholder."""
+    return {"text": text.replace("](", "\\](").replace("{", "{{").replace("}", "}}")}
 
 
 def _uri(name: str) -> str:

@@ -24,6 +24,8 @@ def refusals(value: Any, shape: Shape, path: Path = ()) -> Iterator[Refusal]:
     struct = shape.name.rpartition(".")[2]
     if type(value) is not dict or not struct or struct in _PASSED_OVER or Expression in map(type, value):
         return
+    if struct == "StatefulSetSpec":
+        value = workloads.with_claims_as_volumes(value)
     found = [*_among_alternatives(value, shape), *(_CHECKS[struct](value) if struct in _CHECKS else ())]
     yield from (refusal._replace(path=(*path, *refusal.path)) for refusal in found)
     for key, member in value.items():

@@ -32,6 +32,20 @@ _CRON_FIELDS = (
 _CRON_WORDS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
 
 
+def with_claims_as_volumes(spec: Members) -> Members:
+    """The server does not check a volume that a claim template of the same name replaces."""
+    claims = names_in(spec, "volumeClaimTemplates", key=("metadata", "name"))
+    pod = mapping_at(spec, *_POD)
+    if claims == set() or type(pod.get("volumes")) is not list:
+        return spec
+    volumes = list(pod["volumes"])
+    for (_, index), volume in elements_at(pod, "volumes"):
+        name = volume.get("name")
+        if claims is None or type(name) is Expression or text(volume, "name") in claims:
+            volumes[int(index)] = {"name": name, "emptyDir": {}}
+    return spec | {"template": spec["template"] | {"spec": pod | {"volumes": volumes}}}
+
+
 def _mounts(spec: Members, *pod: str) -> Iterator[Refusal]:
     claims = names_in(spec, "volumeClaimTemplates", key=("metadata", "name"))
     for refusal in unmatched_mounts(mapping_at(spec, *pod), claims):
@@ -114,7 +128,8 @@ def _is_cron(fields: list[str]) -> bool:
         return False
     for field, (low, high, names) in zip(fields, _CRON_FIELDS, strict=True):
         for term in filter(None, field.lower().split(",")):
-            parts = re.fullmatch(r"(?:[*?]|(\w{1,9})(?:-(\w{1,9}))?)(?:/0*[1-9]\d*)?", term, re.ASCII)
+            # The server's parser ignores whatever follows the dash after a star.
+            parts = re.fullmatch(r"(?:[*?](?:-[^/]*)?|(\w{1,9})(?:-(\w{1,9}))?)(?:/0*[1-9]\d*)?", term, re.ASCII)
             bounds = filter(None, parts.groups()) if parts else ["?"]
             if not all(bound in names.split() or (bound.isdigit() and low <= int(bound) <= high) for bound in bounds):
                 return False

@@ -65,10 +65,13 @@ def _split(image: str) -> tuple[str, str]:
 
 
 def _completed(reference: str, old_name: str, old_version: str) -> str:
-    """As in kustomize, a `*` keeps the name, and a reference with no tag or digest keeps the image's."""
+    """As in kustomize, a `*` keeps the name, tag or digest, and a reference with neither of the last two keeps both."""
     parts = list(reference.parts) if type(reference) is Expression else [reference]
     ends_in_code = len(parts) > 1 and not parts[-1]
     has_version = ends_in_code or _split("x".join(parts[::2]))[1]
     if parts[0].startswith("*"):
         parts[0] = old_name + parts[0][1:]
+    old_tag, at, old_digest = old_version.partition("@")
+    parts[-1] = re.sub(r":\*(?=@|$)", lambda _: old_tag, parts[-1])
+    parts[-1] = re.sub(r"@\*$", lambda _: at + old_digest, parts[-1])
     return joined(Expression(*parts) if len(parts) > 1 else parts[0], "" if has_version else old_version)
