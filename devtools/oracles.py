@@ -1,8 +1,10 @@
 """What the real programs make of a text, with no cluster."""
 
+import base64
 import json
 import subprocess
 import tempfile
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,21 @@ def terraform_evaluates(expression: str, files: dict[str, str] | None = None, pr
             if result.returncode:
                 raise RuntimeError(result.stderr[:2000])
     return json.loads(result.stdout, parse_int=_number)["it"]["value"]
+
+
+def console_evaluates(expressions: list[str], module: Path) -> list[list[Any] | None]:
+    """Each value in a list of its own, with exact numbers, or None for an error. `module` has the other files."""
+    lines = [f"  v{index} = try(jsonencode([{code}]), null)\n" for index, code in enumerate(expressions)]
+    (module / "console.tf").write_bytes(f"locals {{\n{''.join(lines)}}}\n".encode())
+    names = ", ".join(f"local.v{index}" for index in range(len(expressions)))
+    (module / "all.tf").write_text(f"locals {{\n  all = nonsensitive(sensitive(jsonencode([{names}])))\n}}\n")
+    for command in (["terraform", "init"], ["terraform", "console"]):
+        options = {"cwd": module, "env": stack.environment(), "capture_output": True, "text": True, "timeout": 300}
+        result = subprocess.run([*command, "-no-color"], input="base64encode(local.all)", **options)
+        if result.returncode:
+            raise RuntimeError(result.stderr[:2000])
+    texts = json.loads(base64.b64decode(json.loads(result.stdout)))
+    return [text and json.loads(text, parse_int=Decimal, parse_float=Decimal) for text in texts]
 
 
 def terraform_formats(text: str) -> str:

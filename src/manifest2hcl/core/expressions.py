@@ -86,6 +86,8 @@ class Expression(str):
 
 # Stands in an ownerReference until the Terraform step knows how to look the owner up.
 LIVE_UID = Expression.of("uid")
+# In a plan, an argument that is unknown although the configuration does not set it.
+UNSET_IN_PLAN = Expression.of("left to the server")
 
 
 def joined(*pieces: str) -> str:

@@ -35,6 +35,10 @@ class Source:
         self.text = text
         # If a program made the text, its lines are not those of the file that is named.
         self.rendered = rendered
+        # The numbers of lines whose values Terraform puts into a Secret, though they stand in none.
+        self.secret_inputs: set[int] = set()
+        # If a program made the text, it may tell which file an object came from.
+        self.origin_of: Callable[[Manifest], str | None] = lambda _: None
 
     @property
     def is_terraform(self) -> bool:
@@ -63,7 +67,9 @@ class Files(Protocol):
 
     def exists(self, path: str) -> bool: ...
 
-    def matching(self, folder: str, pattern: str) -> list[str]: ...
+    def exact_text(self, path: str) -> str | None: ...
+
+    def matching(self, folder: str, pattern: str) -> list[str] | None: ...
 
     def terraform_in(self, folder: str) -> Sequence[Source]: ...
 
@@ -132,6 +138,8 @@ class Document:
     is_followed = False
     # Whether it was put together from parts that may never be switched on at the same time.
     is_guessed = False
+    # Whether it may be switched off, and so be one of several ways to make the same object.
+    may_be_off = False
 
     def __init__(
         self, source: Source, syntax: str, span: range, value: Any, outline: "Callable[[Document], Node]"
@@ -153,6 +161,10 @@ class Document:
 
     def source_at(self, path: Path) -> Source:
         return self.source
+
+    def is_literal_at(self, path: Path) -> bool:
+        """Whether the value at `path` is in its own text, or would be added there."""
+        return not self.is_followed
 
     def trail(self, path: Path) -> Iterator[Node]:
         """The nodes from the root along `path`, for as far as they were written."""

@@ -1,17 +1,16 @@
 """Every object in some sources that are Terraform files, plans or states."""
 
-import os
 from collections.abc import Sequence
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Files, Source
-from manifest2hcl.existing.modules import Held, Module, Unfollowed
-from manifest2hcl.existing.plain import make_plain
+from manifest2hcl.existing.modules import Module
+from manifest2hcl.existing.plain import Held, make_plain
 from manifest2hcl.existing.show_json import ShowJson
-from manifest2hcl.existing.traced import FollowedDocument
 from manifest2hcl.kube.catalog import Catalog
+from manifest2hcl.read.terraform_module import modules_of
 
 
 class TerraformObjects:
@@ -19,16 +18,22 @@ class TerraformObjects:
         self, sources: Sequence[Source], shown: Sequence[Document], files: Files | None, *, guesses: bool
     ) -> None:
         """With `guesses`, an unknown condition is taken to hold, which is enough to check an object."""
-        by_folder: dict[str, list[Source]] = {}
-        for source in sources:
-            by_folder.setdefault(os.path.dirname(source.name), []).append(source)
-        modules = [Module(group, files, guesses=guesses) for group in by_folder.values()]
-        plans = [ShowJson(document) for document in shown]
-        self.held: list[Held] = [held for module in modules for held in module.held]
-        self.held += [instance.held for plan in plans for instance in plan.instances]
-        self.unfollowed: list[Unfollowed] = [item for module in modules for item in module.unfollowed]
-        self.unfollowed += [item for plan in plans for item in plan.unfollowed]
-        self.findings = [finding for module in modules for finding in module.findings]
+        wanted = [blocks for blocks in modules_of(sources, files) if guesses or not blocks.is_alternative]
+        self.modules = [Module(blocks, files, guesses=guesses) for blocks in wanted]
+        self.findings = list(dict.fromkeys(finding for module in self.modules for finding in module.findings))
+        self.held: list[Held] = []
+        # The address and the place of each resource with an object that cannot be told.
+        self.unfollowed: list[tuple[str, Place]] = []
+        for resource in (resource for module in self.modules for resource in module.resources):
+            self.held += [Held(manifest, resource.type) for _, manifest in resource.instances if manifest]
+            if not all(manifest for _, manifest in resource.instances):
+                block, document = resource.entries[0]
+                place = Place(document.source, document.span.start, len(block.type))
+                self.unfollowed.append((".".join(block.labels), place))
+        for document in shown:
+            plan = ShowJson(document)
+            self.held += [instance.held for instance in plan.instances]
+            self.unfollowed += [(address, Place(document.source)) for address in plan.unfollowed]
 
     def make_plain(self, kubernetes_version: str | None) -> list[Finding]:
         """For `convert`, which gives exact objects or none."""
@@ -42,17 +47,3 @@ class TerraformObjects:
         for address, place in self.unfollowed:
             findings.append(Finding(rules.UNKNOWN_VALUE, f"there is no telling what {address} holds", at=place))
         return [*self.findings, *findings]
-
-    def files_given_whole(self) -> set[Source]:
-        """The YAML that reaches kubernetes_manifest as it stands, with nothing merged in or excused as computed."""
-        found: dict[Source, bool] = {}
-        for manifest, _ in self.held:
-            if isinstance(document := manifest.document, FollowedDocument):
-                origin = document.written.document
-                is_whole = origin.syntax != "hcl" and not document.written.path and not origin.source.is_terraform
-                is_plain = manifest.in_manifest_resource and "computed_fields" not in document.value
-                found[origin.source] = found.get(origin.source, True) and is_whole and is_plain
-        return {source for source, is_given_whole in found.items() if is_given_whole}
-
-    def files_read(self) -> set[Source]:
-        return {manifest.document.source_at(manifest.prefix) for manifest, _ in self.held}

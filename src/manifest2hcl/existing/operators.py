@@ -1,116 +1,80 @@
-"""Indexes, conditionals, comparisons and `for`, over python-hcl2's tree of a skeleton."""
+"""Indexes, conditionals, equality and `for`, over python-hcl2's tree of a skeleton."""
 
-import operator
-import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-from manifest2hcl.core.expressions import expressions_in
-from manifest2hcl.existing.functions import as_text
-from manifest2hcl.existing.traced import Guessing, Scope, Traced
-from manifest2hcl.hcl import grammar
+from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.values import same
+from manifest2hcl.existing.traced import Scope, Traced, is_text
+from manifest2hcl.hcl.grammar import first_word, subtrees
+from manifest2hcl.hcl.literals import as_text
 
-_BINARY: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "&&": operator.and_,
-    "||": operator.or_,
-    ">": operator.gt,
-    "<": operator.lt,
-}
+_COMPARABLE = (str, int, bool, type(None))
+_NOTHING: tuple[Any, ...] = (0, [], {})
 
 
-def member_of(holder: Traced, step: Any) -> Traced | None:
-    if isinstance(holder.value, list) and type(step) is int and 0 <= step < len(holder.value):
-        return holder.member(step)
-    key = as_text(step)
-    return holder.member(key) if key and isinstance(holder.value, dict) and key in holder.value else None
+class Combination(NamedTuple):
+    whole: Traced
+    # Follows one of the skeleton's arguments.
+    argument: Callable[[int, Scope], Traced]
+    may_guess: Callable[[], bool]
 
-
-def _may_lead_to_objects(branch: Traced) -> bool:
-    """A single field of an object is not guessed: it might not go with the guess for another."""
-    if branch.stretch or branch.encodes:
-        return True
-    if type(branch.value) is str:
-        return os.path.isabs(branch.value)
-    return isinstance(branch.value, dict | list) and bool(branch.value)
-
-
-class Combination:
-    """`argument` follows one of the skeleton's arguments."""
-
-    def __init__(self, whole: Traced, argument: Callable[[int, Scope], Traced], guessing: Guessing) -> None:
-        self.whole = whole
-        self.argument = argument
-        self.guessing = guessing
-
-    def result(self, skeleton: str, scope: Scope) -> Traced:
-        tree = grammar.tree_of(skeleton)
-        return self._value(tree, scope) if tree else self.whole
-
-    def _value(self, tree: Any, scope: Scope) -> Traced:
-        parts = grammar.subtrees(tree)
+    def value(self, tree: Any, scope: Scope) -> Traced:
+        parts = subtrees(tree)
         match tree.data:
             case "identifier":
                 return self.argument(int(tree.children[0][1:]), scope)
             case "expr_term":
-                return self._value(parts[0], scope)
-            case "get_attr_expr_term" | "index_expr_term":
-                return member_of(self._value(parts[0], scope), self._step(parts[1], scope)) or self.whole
+                return self.value(parts[0], scope)
+            case "get_attr_expr_term":
+                return self.value(parts[0], scope).at(first_word(parts[1].children[-1])) or self.whole
+            case "index_expr_term" if parts[1].data == "braces_index":
+                return self.value(parts[0], scope).at(self.value(subtrees(parts[1])[0], scope).value) or self.whole
             case "conditional":
-                return self._conditional(parts[0], parts[1:], scope)
-            case "unary_op" if tree.children[0] == "!":
-                operand = self._value(parts[0], scope).value
-                return self.whole.here(not operand) if type(operand) is bool else self.whole
-            case "binary_op":
-                return self._binary(parts[0], parts[1], scope)
+                return self._conditional(*(self.value(part, scope) for part in parts))
+            case "binary_op" if (sign := first_word(parts[1])) in ("==", "!="):
+                left, right = (self.value(side, scope).value for side in (parts[0], subtrees(parts[1])[1]))
+                if type(left) in _COMPARABLE and type(right) in _COMPARABLE:
+                    return self.whole.here(same(left, right) == (sign == "=="))
             case "for_tuple_expr" | "for_object_expr" if "..." not in tree.children:
                 return self._loop(parts, scope, is_mapping=tree.data == "for_object_expr")
         return self.whole
 
-    def _conditional(self, condition: Any, branches: list[Any], scope: Scope) -> Traced:
-        holds = self._value(condition, scope).value
-        if type(holds) is bool:
-            return self._value(branches[0 if holds else 1], scope)
-        if self.guessing < Guessing.BRANCHES:
-            return self.whole
-        first, second = (self._value(branch, scope) for branch in branches)
+    def _conditional(self, condition: Traced, first: Traced, second: Traced) -> Traced:
+        if type(condition.value) is bool:
+            taken, other = (first, second) if condition.value else (second, first)
+            return taken if _keeps_its_type(taken, other) or self.may_guess() else self.whole
         for one, other in ((first, second), (second, first)):
-            is_count = type(one.value) is int and type(other.value) is int and other.value == 0
-            if is_count or _may_lead_to_objects(one):
+            is_switch = any(same(other.value, nothing) for nothing in _NOTHING)
+            is_path = type(one.value) is Expression and one.value.parts[:2] == ("", "path.module")
+            if (is_switch or is_path or one.stretch or one.encodes) and self.may_guess():
                 return one
         return self.whole
 
-    def _step(self, tree: Any, scope: Scope) -> Any:
-        if tree.data == "braces_index":
-            return self._value(grammar.subtrees(tree)[0], scope).value
-        if tree.data == "short_index":
-            return int("".join(tree.children[1:]))
-        return str(next(tree.children[-1].scan_values(lambda _: True)))
-
-    def _binary(self, left: Any, rest: Any, scope: Scope) -> Traced:
-        sign, right = grammar.subtrees(rest)
-        operands = [self._value(side, scope).value for side in (left, right)]
-        compute = _BINARY.get(str(sign.children[0]).strip())
-        return self.whole.here(compute(*operands)) if compute and not any(expressions_in(operands)) else self.whole
-
     def _loop(self, parts: list[Any], scope: Scope, *, is_mapping: bool) -> Traced:
         intro, *rest = parts
-        condition = grammar.subtrees(rest.pop())[0] if rest[-1].data == "for_cond" else None
-        *names, subject = grammar.subtrees(intro)
-        collection = self._value(subject, scope)
-        if not isinstance(collection.value, dict | list):
+        condition = subtrees(rest.pop())[0] if rest[-1].data == "for_cond" else None
+        *names, subject = subtrees(intro)
+        collection = self.value(subject, scope)
+        if not (collection.is_collection or (type(collection.value) is dict and self.may_guess())):
             return self.whole
-        results: dict[Any, Traced] = {}
-        for step, element in collection.items():
-            bound = [collection.here(step), element][-len(names) :]
-            inner = {**scope, **{str(name.children[0]): item for name, item in zip(names, bound, strict=True)}}
-            keeps = self._value(condition, inner).value if condition else True
+        results: dict[str, Traced] = {}
+        for index, (key, element) in enumerate(collection.items()):
+            inner = {**scope, **dict(zip(map(first_word, names), [key, element][-len(names) :], strict=True))}
+            keeps = self.value(condition, inner).value if condition else True
             if keeps is False:
                 continue
-            key = as_text(self._value(rest[0], inner).value) if is_mapping else str(step)
-            if not self.guessing and (keeps is not True or type(key) is not str):
+            name = as_text(self.value(rest[0], inner).value) if is_mapping else str(index)
+            if (keeps is not True or type(name) is not str or name in results) and not self.may_guess():
                 return self.whole
             # An unknown key still stands for an element of its own.
-            results[key if type(key) is str else f"{key} {step}"] = self._value(rest[-1], inner)
+            results[name if type(name) is str else Expression.of(f"key {index}")] = self.value(rest[-1], inner)
         return self.whole.holding(results if is_mapping else list(results.values()))
+
+
+def _keeps_its_type(taken: Traced, other: Traced) -> bool:
+    """Terraform converts the result of a conditional to a type that suits both branches. Text stays text."""
+    if type(taken.value) is not type(other.value) or not taken.is_collection:
+        return is_text(taken.value) or type(taken.value) is type(other.value) is int
+    is_alike = taken.is_set == other.is_set or (taken.is_set and not other.value)
+    return is_alike and all(is_text(member.value) for _, member in taken.items())

@@ -1,7 +1,7 @@
 """An object as Kubernetes would get it from a resource, without what is only there for the provider."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
@@ -10,10 +10,17 @@ from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.emit import headers
-from manifest2hcl.existing.modules import Held
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.kube.redundant import redundant_defaults
 from manifest2hcl.terraform.types import MANIFEST
+from manifest2hcl.terraform.types.base import ResourceType
+
+
+class Held(NamedTuple):
+    """An object, and the type of the resource that holds it."""
+
+    manifest: Manifest
+    type: ResourceType
 
 
 def make_plain(held: Held, catalog: Catalog) -> list[Finding]:

@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.findings import Place
+from manifest2hcl.core.expressions import UNSET_IN_PLAN
 from manifest2hcl.core.model import Document, Manifest, Node, has_literal_kind
-from manifest2hcl.core.values import Path, dig, list_at, mappings_in
-from manifest2hcl.existing.decoding import Undecodable, decode_one
-from manifest2hcl.existing.modules import Held, Unfollowed
-from manifest2hcl.existing.traced import Traced
+from manifest2hcl.core.values import Path, dig, list_at
+from manifest2hcl.existing.plain import Held
 from manifest2hcl.hcl.syntax import ReadBlock
+from manifest2hcl.read.decoders import yaml_body
+from manifest2hcl.read.parsed import Unreadable
+from manifest2hcl.read.plans import resources_in
 from manifest2hcl.terraform.types import MANIFEST, type_named
 from manifest2hcl.terraform.types.base import ResourceType
-
-UNKNOWN = Expression.of("known after apply")
 
 
 class Instance(NamedTuple):
@@ -26,12 +24,11 @@ class Instance(NamedTuple):
 class ShowJson:
     def __init__(self, document: Document) -> None:
         self.instances: list[Instance] = []
-        self.unfollowed: list[Unfollowed] = []
+        self.unfollowed: list[str] = []
         self._source = document.source
         # Its one line holds every value, so nothing may quote it or point into it.
         self._source.rendered = True
-        root = document.value
-        for resource in _planned(root) if "planned_values" in root else _stored(dig(root, "values", "root_module")):
+        for resource in resources_in(document.value):
             is_managed = resource.get("mode") == "managed" and isinstance(resource.get("values"), dict)
             if is_managed and (resource_type := type_named(str(resource.get("type")))):
                 self._add(resource, resource_type)
@@ -40,9 +37,9 @@ class ShowJson:
         address, values = str(resource.get("address")), resource["values"]
         block = ReadBlock("resource", (resource["type"], str(resource.get("name"))), values, [])
         document = Document(self._source, "hcl", range(0), dict(values), lambda _: Node(0, 0))
-        body = _object(resource_type, block, document)
+        body = _object(resource_type, block)
         if not body or not has_literal_kind(body):
-            self.unfollowed.append(Unfollowed(address, Place(self._source)))
+            self.unfollowed.append(address)
             return
         document.value["manifest"] = body
         document.is_followed = True
@@ -60,40 +57,18 @@ class ShowJson:
         self.instances.append(Instance(address, block, Held(manifest, resource_type)))
 
 
-def _object(resource_type: ResourceType, block: ReadBlock, document: Document) -> dict[str, Any] | None:
+def _object(resource_type: ResourceType, block: ReadBlock) -> dict[str, Any] | None:
     values, attribute = block.attributes, resource_type.object_attribute
     if attribute and isinstance(values.get(attribute), str):
         try:
-            values = values | {attribute: decode_one(Traced(values[attribute], document, ())).value}
-        except Undecodable:
+            values = values | {attribute: yaml_body(values[attribute]).value}
+        except Unreadable:
             return None
     elif attribute and values.get(attribute) is None:
         values = values | {attribute: values.get("object")}  # As after an import.
+    elif values.get("data") is UNSET_IN_PLAN:
+        values = values | {"data": None}  # A controller may fill a Secret in.
     return resource_type.read(block.labels[0], values)
-
-
-def _stored(module: Any) -> Iterator[dict[str, Any]]:
-    yield from (resource for resource in mappings_in(dig(module, "resources")) if not resource.get("deposed_key"))
-    for child in mappings_in(dig(module, "child_modules")):
-        yield from _stored(child)
-
-
-def _planned(plan: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """In the form that a state has."""
-    for resource in mappings_in(plan.get("resource_changes")):
-        if (after := dig(resource, "change", "after")) is not None and not resource.get("deposed"):
-            values = _with_unknowns(after, dig(resource, "change", "after_unknown"))
-            yield resource | {"values": values, "sensitive_values": dig(resource, "change", "after_sensitive")}
-
-
-def _with_unknowns(value: Any, marks: Any) -> Any:
-    if marks is True:
-        return UNKNOWN
-    if isinstance(marks, dict) and isinstance(value, dict):
-        return value | {key: _with_unknowns(value.get(key), mark) for key, mark in marks.items() if mark}
-    if isinstance(marks, list) and isinstance(value, list):
-        return [_with_unknowns(element, dig(marks, index)) for index, element in enumerate(value)]
-    return value
 
 
 def _marked(marks: Any, path: Path) -> Iterator[Path]:

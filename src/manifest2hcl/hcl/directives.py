@@ -26,7 +26,7 @@ def one_rendering(template: str) -> str:
         if code[0] == "$":
             continue
         before = template[position : span.start]
-        pieces += [blank(before) if any(skipping) else before, blank(code)]
+        pieces += [_blank(before) if any(skipping) else before, _blank(code)]
         position = span.stop
         word = re.findall(r"[a-z]+", code)[0]
         if word in ("if", "for"):
@@ -36,5 +36,14 @@ def one_rendering(template: str) -> str:
     return "".join([*pieces, template[position:]])
 
 
-def blank(text: str) -> str:
+def without_code(template: str) -> str:
+    """Text of the same length, with a private-use character for each one of code. Raises HclError."""
+    pieces, position = [], 0
+    for span in code_spans(template):
+        pieces += [template[position : span.start], "\uf8f2" * len(span)]
+        position = span.stop
+    return "".join([*pieces, template[position:]])
+
+
+def _blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)

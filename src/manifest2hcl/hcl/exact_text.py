@@ -25,7 +25,7 @@ def encoded(value: Any) -> Call | None:
             return text
         return "".join(char if char.isascii() else f"{marker}{ord(char):08x}" for char in text)
 
-    safe = _with_texts(value, marked)
+    safe = with_texts(value, marked)
     return None if safe == value else Call("replace", Call("jsonencode", safe), (marker, _ESCAPE))
 
 
@@ -35,14 +35,14 @@ def read(expression: Any) -> Any:
     if arguments[2:] != (_ESCAPE,) or not (inner := arguments_of(arguments[0], "jsonencode")):
         return None
     pattern = re.compile(re.escape(str(arguments[1])) + "(00(?:0[0-9a-f]|10)[0-9a-f]{4})")
-    return _with_texts(inner[0], lambda text: pattern.sub(lambda found: chr(int(found[1], 16)), text))
+    return with_texts(inner[0], lambda text: pattern.sub(lambda found: chr(int(found[1], 16)), text))
 
 
-def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
     if type(value) is Expression:
         return Expression(*(part if index % 2 else change(part) for index, part in enumerate(value.parts)))
     if isinstance(value, dict):
-        return {_with_texts(key, change): _with_texts(member, change) for key, member in value.items()}
+        return {with_texts(key, change): with_texts(member, change) for key, member in value.items()}
     if isinstance(value, list):
-        return [_with_texts(element, change) for element in value]
+        return [with_texts(element, change) for element in value]
     return change(value) if isinstance(value, str) else value

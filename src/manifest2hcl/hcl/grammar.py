@@ -23,3 +23,8 @@ def tree_of(skeleton: str) -> Any:
 def subtrees(tree: Any) -> list[Any]:
     """Its children, without the punctuation."""
     return [child for child in tree.children if not isinstance(child, str)]
+
+
+def first_word(tree: Any) -> str:
+    """The name or the sign with which it starts."""
+    return str(next(tree.scan_values(lambda _: True))).strip()

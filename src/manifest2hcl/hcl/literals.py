@@ -1,10 +1,12 @@
-"""The text that the literal parts of quoted strings and heredocs stand for."""
+"""What the literal parts of numbers, quoted strings and heredocs stand for, and how Terraform spells values."""
 
+import json
+import math
 import re
 from functools import lru_cache
 from typing import Any
 
-from manifest2hcl.core.expressions import Expression, joined
+from manifest2hcl.core.expressions import Expression, expressions_in, joined
 from manifest2hcl.hcl.syntax import HclError
 
 # Each matches up to the next `${` or `%{` that is not escaped.
@@ -47,8 +49,46 @@ def chomped(value: Any) -> str | None:
     if type(value) is str:
         return value.rstrip("\r\n")
     if type(value) is Expression and value.parts[-1].endswith("\n"):
-        return joined(Expression(*value.parts[:-1], value.parts[-1].rstrip("\r\n")))
+        tail = value.parts[-1].rstrip("\r\n")
+        # Code at the end may give line breaks of its own. Our own output ends only in variables.
+        if tail or any(name.startswith("var.") for name in value.codes[-1].references):
+            return joined(Expression(*value.parts[:-1], tail))
     return None
+
+
+def exact_number(text: str) -> int | float | None:
+    """None if an int64 or a float cannot stand for it. Terraform keeps 150 digits, and the sign of a zero."""
+    if len(text) > 300 or not math.isfinite(number := float(text)) or (number == 0 and text[0] == "-"):
+        return None
+    if text.lstrip("+-").isdigit() and abs(number) <= 2**63:
+        return int(text)
+    if _digits(text) != _digits(repr(number)):
+        return None
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _digits(number: str) -> str:
+    return number.lower().partition("e")[0].replace(".", "").lstrip("+-").strip("0")
+
+
+def as_text(value: Any) -> str | None:
+    """What a value is inside a template, if that is sure. Terraform writes no exponent."""
+    if isinstance(value, str):
+        return value
+    is_plain_fraction = type(value) is float and not value.is_integer() and "e" not in repr(value)
+    return json.dumps(value) if isinstance(value, int) or is_plain_fraction else None
+
+
+def json_text(value: Any) -> str | None:
+    """What `jsonencode` gives, if that is sure."""
+    if any(expressions_in(value)):
+        return None
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    fractions: list[str] = []
+    json.loads(text, parse_float=fractions.append)
+    if not all(as_text(float(fraction)) for fraction in fractions):
+        return None
+    return text.translate({ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"})
 
 
 def last_comments(gap: str) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ Operators, conditionals and `for` are only delimited here, which is all that reg
 skeleton, whose grammar `hcl/grammar.py` leaves to python-hcl2.
 """
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -212,7 +211,7 @@ class Reader:
         spelling = self.text[start : self.position]
         if _IDENTIFIER.fullmatch(spelling):
             return spelling
-        return key if isinstance(key, str) else str(key).lower()
+        return literals.as_text(key) or (key if isinstance(key, str) else Expression.of(spelling))
 
     def sequence(self) -> Any:
         return self.loop(self.position - 1, "]") or self.listing("]")
@@ -258,11 +257,8 @@ class Reader:
 
     def number(self, found: re.Match[str]) -> Any:
         self.position = found.end()
-        if len(found[0]) > 300 or not math.isfinite(number := float(found[0])):
-            return Expression.of(found[0])
-        if not found[1] and not found[2]:
-            return int(found[0]) if abs(number) <= 2**63 else number
-        return int(number) if number.is_integer() and abs(number) < 2**53 else number
+        number = literals.exact_number(found[0])
+        return Expression.of(found[0]) if number is None else number
 
     def quoted(self) -> str:
         self.position += 1
@@ -297,7 +293,8 @@ class Reader:
         if not self.text.startswith(closer, self.position):
             raise HclError("this string is not closed", start - 1)
         self.position += len(closer)
-        if is_opaque:
+        # Only a lone interpolation keeps the type of its value. Beside an empty one, it becomes text.
+        if is_opaque or (len(pieces) > 3 and type(text := joined(*pieces)) is Expression and text.code):
             return self.combined(start - len(closer), "[_0]", [pieces])
         return pieces[0] if len(pieces) == 1 else joined(*pieces)
 

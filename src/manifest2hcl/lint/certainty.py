@@ -58,6 +58,8 @@ class Certainty:
         source, manifest = finding.source, finding.manifest
         if manifest and manifest.document.is_guessed and finding.rule in _ABOUT_COMBINATIONS:
             return None
+        if manifest and manifest.document.may_be_off and finding.rule in _ABOUT_COPIES:
+            return None
         if manifest and manifest.document.syntax == "hcl" and not manifest.in_manifest_resource:
             # kubectl_manifest and the typed resources mind only what the server refuses.
             is_refused = finding.rule.in_yaml is Level.ERROR and finding.rule not in (

@@ -1,6 +1,6 @@
 """`lint`: every finding in some files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from manifest2hcl.core import rules
@@ -10,6 +10,7 @@ from manifest2hcl.lint.certainty import Certainty, Usage
 from manifest2hcl.lint.positions import in_source_order
 from manifest2hcl.lint.resource_checks import check_resources
 from manifest2hcl.lint.selection import bundles_of, is_reported, may_hold_object
+from manifest2hcl.lint.terraform_uses import Use, terraform_uses
 from manifest2hcl.lint.traps import cure_traps
 from manifest2hcl.passes import run_passes
 from manifest2hcl.read.documents import read_documents
@@ -33,17 +34,22 @@ def lint(
     usage: Usage = _UNKNOWN_USAGE,
     files: Files | None = None,
 ) -> Report:
-    sources = list(filter(may_hold_object, sources))
+    given, sources = sources, list(filter(may_hold_object, sources))
     terraform = [source for source in sources if source.is_terraform]
     others = [source for source in sources if not source.is_terraform]
     objects = Objects(read_documents(others, processes), only_sure=True)
     manifests, findings, unchecked = objects.manifests, objects.findings, []
     if terraform or objects.plans:
         from manifest2hcl.existing.objects import TerraformObjects
+        from manifest2hcl.lint.followed import hide_secret_inputs, misread_values
 
         found = TerraformObjects(terraform, objects.plans, files, guesses=True)
+        for module in found.modules:
+            hide_secret_inputs(module)
+            found.findings += misread_values(module)
         # A file that a resource reads is judged as that resource gets it.
-        followed = found.files_read()
+        followed = {manifest.document.source_at(manifest.prefix) for manifest, _ in found.held}
+        followed -= {plan.source for plan in objects.plans}
         manifests = [item for item in manifests if item.document.source not in followed]
         manifests += [held.manifest for held in found.held]
         findings = [*(item for item in findings if item.source not in followed), *found.findings]
@@ -68,4 +74,23 @@ def lint(
         if any(manifest.in_manifest_resource for manifest in bundle):
             findings += cure_traps(bundle, lambda finding: is_reported(finding, settings))
     reported = [finding for finding in findings if finding.message and is_reported(finding, settings)]
-    return Report(in_source_order(reported, processes), unchecked)
+    reported = in_source_order(reported, processes)
+    fixable = {finding.source for finding in reported if finding.is_fixable and finding.source}
+    uses = terraform_uses([*given, *fixable], files) if any(not item.is_terraform for item in fixable) else {}
+    return Report([_as_clean_sees(finding, uses) for finding in reported], unchecked)
+
+
+def _as_clean_sees(finding: Finding, uses: Mapping[Source, Use]) -> Finding:
+    """Fixable only if `clean` would mend it. That edits no local, heredoc, plan or template."""
+    manifest, source = finding.manifest, finding.source
+    if not manifest or not source or not finding.is_fixable:
+        return finding
+    if source.is_terraform:
+        is_editable = manifest.in_manifest_resource and manifest.document.is_literal_at(manifest.prefix + finding.path)
+    elif manifest.document.is_followed:
+        is_editable = uses.get(source, Use.CHANGED) > Use.CHANGED
+    else:
+        is_editable = uses.get(source) is not Use.CHANGED
+    if not is_editable:
+        return finding._replace(edit=None, rule=finding.rule._replace(fixable=False))
+    return finding._replace(on_request=True) if uses.get(source) is Use.WHOLE else finding

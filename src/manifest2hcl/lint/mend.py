@@ -9,17 +9,20 @@ from manifest2hcl.core.model import Document, Files, Source
 from manifest2hcl.edit.rewrite import rewrite
 from manifest2hcl.edit.splices import CannotEdit
 from manifest2hcl.lint.certainty import Certainty, Usage
-from manifest2hcl.lint.selection import UNPARSED, bundles_of, is_reported, may_hold_object
+from manifest2hcl.lint.selection import bundles_of, is_reported, may_hold_object
+from manifest2hcl.lint.terraform_uses import Use, terraform_uses
 from manifest2hcl.lint.traps import cure_traps
 from manifest2hcl.passes import run_passes
 from manifest2hcl.read.documents import read_any
 from manifest2hcl.read.objects import Objects
+from manifest2hcl.read.scalars import NUMBER_STARTS, is_portable, plain
 from manifest2hcl.settings.model import Settings
 
 _UNKNOWN_USAGE = Usage()
 # After these, a file has not been understood in full.
 _NOT_EDITABLE = (
-    *UNPARSED,
+    rules.INVALID_SYNTAX,
+    rules.OVER_LIMIT,
     rules.INCOMPLETE_OBJECT,
     rules.MISSING_SEPARATOR,
     rules.COLLIDING_KEYS,
@@ -44,9 +47,9 @@ def clean(
     usage: Usage = _UNKNOWN_USAGE,
     files: Files | None = None,
 ) -> Cleaned:
-    sources = list(filter(may_hold_object, sources))
-    decoded = _decoded_files(sources, files)
-    readings = read_any(list(dict.fromkeys([*sources, *decoded])), processes)
+    uses = terraform_uses(sources, files)
+    decoded = [source for source, use in uses.items() if use is Use.DECODED]
+    readings = read_any(list(dict.fromkeys([*filter(may_hold_object, sources), *decoded])), processes)
     objects = Objects(readings, only_sure=True)
     certainty = Certainty(objects.manifests, usage)
     obstacles = [finding for finding in objects.findings if finding.rule in _NOT_EDITABLE]
@@ -58,10 +61,11 @@ def clean(
         # An object that convert leaves out stays whole. If it lost its uid, convert would take it for an author's.
         if finding.rule is rules.MANAGED_OBJECT:
             return finding
-        is_fault = (
-            finding.source in decoded and finding.rule.in_manifest_resource is Level.ERROR and not finding.harmless
-        )
-        is_wanted = everything or is_fault or rules.is_mended_by_default(finding)
+        use = uses.get(finding.source) if finding.source else None
+        if use is None:
+            is_wanted = everything or rules.is_mended_by_default(finding)
+        else:
+            is_wanted = use > Use.CHANGED and (everything or (use is Use.DECODED and _fails_when_decoded(finding)))
         if not (finding.manifest and finding.is_fixable and is_wanted):
             return None
         sure = certainty.weigh(finding)
@@ -89,10 +93,10 @@ def clean(
     return Cleaned(texts, [fix for fix in fixes if fix.message and fix.source in texts], problems)
 
 
-def _decoded_files(sources: Sequence[Source], files: Files | None) -> set[Source]:
-    terraform = [source for source in sources if source.is_terraform and "decode" in source.text]
-    if not files or not terraform:
-        return set()
-    from manifest2hcl.existing.objects import TerraformObjects
-
-    return TerraformObjects(terraform, [], files, guesses=True).files_given_whole()
+def _fails_when_decoded(finding: Finding) -> bool:
+    """A number in a text field, or one that kubectl reads otherwise, works as it is. A cure would change it."""
+    if not finding.manifest or finding.rule in (rules.SCALAR_TYPE, rules.AMBIGUOUS_SCALAR):
+        return False
+    spelling = finding.manifest.spelling(finding.path) if finding.manifest.get(*finding.path) else None
+    is_misread = spelling and spelling[0] in NUMBER_STARTS and not is_portable(spelling, plain(spelling))
+    return finding.rule.in_manifest_resource is Level.ERROR and not finding.harmless and not is_misread

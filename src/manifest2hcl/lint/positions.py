@@ -38,14 +38,5 @@ def _placed(findings: list[Finding], processes: int) -> Iterator[Finding]:
         for finding, (offset, length) in zip(by_document.pop(document), found, strict=True):
             yield finding._replace(at=finding.at or Place(document.source, offset, length))
     for document, group in by_document.items():
-        yield from map(_followed, group)
+        yield from (finding._replace(at=finding.place) for finding in group)
         document.forget_positions()
-
-
-def _followed(finding: Finding) -> Finding:
-    if not (place := finding.place):
-        return finding
-    # clean cannot edit a local, a heredoc, a plan or a template that only Terraform reads.
-    is_editable = place.source.name.endswith((".yaml", ".yml", ".json")) and not place.source.is_terraform
-    is_editable &= not place.source.rendered
-    return finding._replace(at=place, edit=finding.edit if is_editable else None)

@@ -9,17 +9,18 @@ from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.core.model import HEADER_KEYS, Manifest, Source
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.read.objects import read_crds
+from manifest2hcl.read.plans import may_be_terraform_output
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.settings.suppression import is_silenced
 
-UNPARSED = (rules.INVALID_SYNTAX, rules.OVER_LIMIT)
+UNPARSED = (rules.INVALID_SYNTAX, rules.OVER_LIMIT, rules.UNREADABLE_INPUT)
 
 
 def may_hold_object(source: Source) -> bool:
     """Hooks hand over every file. One that cannot hold an object is none of our business, even if it is broken."""
     if source.is_terraform:
         return "kubernetes_" in source.text or "kubectl_manifest" in source.text
-    return '"format_version"' in source.text[:100] or sum(key in source.text for key in HEADER_KEYS) > 1
+    return may_be_terraform_output(source.text) or sum(key in source.text for key in HEADER_KEYS) > 1
 
 
 def bundles_of(manifests: list[Manifest], crds: Sequence[Source], settings: Settings) -> list[Bundle]:

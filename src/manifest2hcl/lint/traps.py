@@ -118,13 +118,14 @@ def _has_containers(manifest: Manifest) -> bool:
 def _finding(rule: Rule, message: str, manifest: Manifest, edits: Sequence[tuple[Path, Edit]]) -> Finding:
     (path, edit), *others = edits
     finding = Finding(rule, message, manifest, path, on_request=True)
-    return finding._replace(edit=edit, also=tuple(others)) if _is_editable(manifest) else finding
+    return finding._replace(edit=edit, also=tuple(others)) if _is_editable(manifest, edits) else finding
 
 
-def _is_editable(manifest: Manifest) -> bool:
+def _is_editable(manifest: Manifest, edits: Sequence[tuple[Path, Edit]]) -> bool:
     """Its manifest must be written in the block, and the block must have room for another line."""
     document = manifest.document
-    if document.is_followed or document.source.name.endswith(".json"):
+    is_literal = all(document.is_literal_at(manifest.prefix + path) for path, _ in edits)
+    if not is_literal or document.source.name.endswith(".json"):
         return False
     return bool(re.compile(r"[^{]*\{[ \t]*(?:\r?\n|#|//)").match(document.source.text, document.span.start))
 

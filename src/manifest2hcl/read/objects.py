@@ -9,7 +9,7 @@ from manifest2hcl.core.findings import Finding, Level, Place, Rule, raise_on_err
 from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Source, group_of, has_literal_kind
 from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube import table
-from manifest2hcl.read import kustomize
+from manifest2hcl.read import kustomize, plans
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.parsed import Reading
 
@@ -60,6 +60,10 @@ class Objects:
                 self._take_resource(document)
             elif is_show_json(document):
                 self.plans.append(document)
+                self.findings += plans.gaps_in(document)
+                return True
+            elif refusal := plans.wrong_output(document):
+                self.findings.append(refusal)
                 return True
             elif kustomize.is_kustomization(document):
                 message = "this is a kustomize build file, not a cluster object"

@@ -20,7 +20,7 @@ _NOT_FINITE = {
     *(sign + word for sign in ("", "+", "-") for word in (".inf", ".Inf", ".INF")),
 }
 _INTEGER = r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO]?[0-7]+|0[bB][01]+|[1-9][0-9]*|0)|0b[-+][01]+"
-_FLOAT = r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
+DECIMAL = r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
 # Most text that starts like a number, such as 512Mi, is told from one without compiling a pattern.
 _NUMBER_CHARACTERS = frozenset("0123456789+-._abcdefABCDEFxXoO")
 _DOT_FLOAT = r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?"
@@ -90,7 +90,7 @@ def _is_yaml_1_2_number(text: str) -> bool:
         return False
     if text.startswith(("0x", "0o")):
         return bool(re.fullmatch(r"0x[0-9a-fA-F]+|0o[0-7]+", text))
-    return text.isdigit() or bool(re.fullmatch(_FLOAT, text))
+    return text.isdigit() or bool(re.fullmatch(DECIMAL, text))
 
 
 def _typed(text: str) -> Any:
@@ -112,7 +112,7 @@ def _typed(text: str) -> Any:
         whole = int(digits[2:], 2) if digits.startswith(("0b-", "0b+")) else int(digits, 8 if is_octal else 0)
         if -(2**63) <= whole < (2**63 if digits[0] == "+" else 2**64):
             return whole
-    if re.fullmatch(_FLOAT, digits) and math.isfinite(number := float(digits)):
+    if re.fullmatch(DECIMAL, digits) and math.isfinite(number := float(digits)):
         return number
     return text
 

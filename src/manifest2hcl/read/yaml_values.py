@@ -22,7 +22,7 @@ _MERGE = object()
 
 
 def read_yaml(text: str, alias_budget: int = limits.MAX_ALIAS_COST) -> list[Parsed]:
-    return parse(text, lambda next_event: _Reader(next_event, alias_budget).documents())
+    return parse(text, lambda next_event: ValueReader(next_event, alias_budget).documents())
 
 
 def is_merge(event: Any) -> bool:
@@ -42,8 +42,8 @@ def value_of(event: Any) -> Any:
     return scalars.tagged(event.tag, event.value)
 
 
-class _Reader:
-    def __init__(self, next_event: NextEvent, alias_budget: int) -> None:
+class ValueReader:
+    def __init__(self, next_event: NextEvent, alias_budget: int = limits.MAX_ALIAS_COST) -> None:
         self.next_event = next_event
         self.alias_budget = alias_budget
         self.anchors: dict[str, Any] = {}
@@ -93,7 +93,7 @@ class _Reader:
             if key is None or key_event.anchor or key_event.ctag:
                 key = self.key(key_event)
                 if key is _MERGE:
-                    self.merge(mapping, origins, key_event, depth)
+                    self.merge(mapping, origins, key_event, self.value(next_event(), depth))
                     continue
                 if type(key_event) is ScalarEvent and key != key_event.value and key not in mapping:
                     origins[key] = key_event.value
@@ -156,9 +156,8 @@ class _Reader:
             message = f'Kubernetes reads both {earlier} and {spelling} as the key "{key}"'
             self.remark(rules.COLLIDING_KEYS, message, event)
 
-    def merge(self, mapping: dict[str, Any], origins: dict[str, str | None], event: Any, depth: int) -> None:
+    def merge(self, mapping: dict[str, Any], origins: dict[str, str | None], event: Any, merged: Any) -> None:
         """go-yaml merges where `<<` stands, so it overrides the keys above it. The YAML spec would not."""
-        merged = self.value(self.next_event(), depth)
         for members in reversed(merged) if isinstance(merged, list) else [merged]:
             if not isinstance(members, dict):
                 raise Unreadable("<< needs a mapping or a list of mappings", event.start_mark.index)

@@ -9,7 +9,7 @@ from difflib import Match, SequenceMatcher
 from functools import cached_property
 
 from manifest2hcl.core.model import Source
-from manifest2hcl.report.secrecy import secret_lines
+from manifest2hcl.report.secrecy import possible_secret_inputs, secret_lines
 from manifest2hcl.report.text import printable
 
 _CONTEXT = 3
@@ -21,6 +21,8 @@ def unified_diff(old: Source, new: Source) -> Iterator[str]:
     # Finding the Secrets takes the most memory, so it is over before the lines are split.
     hidden = secret_lines(old), secret_lines(new)
     before, after = _Side(old, hidden[0]), _Side(new, hidden[1])
+    for number in possible_secret_inputs(old):
+        before.hidden[number] = True
     yield from (f"--- {printable(old.name)}", f"+++ {printable(new.name)}")
     for hunk in _WindowedMatcher(before.lines, after.lines).get_grouped_opcodes(_CONTEXT):
         yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@"

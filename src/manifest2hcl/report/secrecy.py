@@ -10,6 +10,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Node, Source
 from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.emit import headers
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.syntax import HclError
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
@@ -38,6 +39,8 @@ def discreet_message(finding: Finding) -> str:
 
 def is_on_secret_line(finding: Finding, place: Place) -> bool:
     source, offset = place.source, place.offset or 0
+    if source.line_and_column(offset)[0] in source.secret_inputs:
+        return True
     document = finding.manifest.document if finding.manifest else None
     # Finding the Secrets takes another parse. YAML documents share no line, so the others need none.
     if document and document.syntax == "yaml" and document.source is source and offset in document.span:
@@ -62,6 +65,15 @@ def secret_lines(source: Source) -> bytes:
         for number in _hcl_lines(source) if source.is_terraform else _yaml_lines(source):
             hidden[number] = True
     return bytes(hidden)
+
+
+def possible_secret_inputs(source: Source) -> Iterator[int]:
+    """The lines of hand-written blocks whose values may go into a Secret. One file does not tell where they go."""
+    starts = _block_starts(source.text) if source.is_terraform and not headers.is_generated(source.text) else set()
+    for start, end in pairwise([*sorted(starts), len(source.text)]):
+        text = source.text[start:end].rstrip()
+        if not text.startswith('resource "kubernetes_manifest"') or "templatefile" in text:
+            yield from _lines(source, start, start + len(text))[1:]
 
 
 def _may_hold_secret(text: str) -> bool:

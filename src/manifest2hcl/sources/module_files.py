@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.sources.find import relative_path
 from manifest2hcl.sources.load import load
+from manifest2hcl.sources.write import existing_bytes
 
-_GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")"}
+_GLOB_PART = r"\*++|\{[\w.,-]+\}|\[\^?(?:0-9|a-z|A-Z|\w)++\]|[^][{}\\]"
 
 
 class ModuleFiles:
@@ -31,32 +32,51 @@ class ModuleFiles:
                 self._sources[path] = None
         return self._sources[path]
 
-    def matching(self, folder: str, pattern: str) -> list[str]:
-        """As `fileset` gives them."""
-        pattern = os.path.normpath(pattern).replace(os.sep, "/").lstrip("/")
+    def exact_text(self, path: str) -> str | None:
+        """As Terraform's `file` gives it: UTF-8 only, and with any byte-order mark."""
         try:
-            matches = re.compile(re.sub(r"\*\*/?|\[[^]]+\]|.", _translated(pattern), pattern)).fullmatch
-        except re.error:
-            return []
-        start = os.path.join(folder, os.path.dirname(re.split(r"[*?[{]", pattern)[0]))
-        found: list[str] = []
-        for current, folders, names in os.walk(start):
-            paths = (os.path.relpath(os.path.join(current, name), folder).replace(os.sep, "/") for name in names)
-            found += filter(matches, paths)
-            depth = os.path.relpath(current, folder).count(os.sep)
-            folders[:] = folders if "**" in pattern or depth < pattern.count("/") else []
+            return (existing_bytes(path) or b"").decode()
+        except (Failure, UnicodeDecodeError):
+            return None
+
+    def matching(self, folder: str, pattern: str) -> list[str] | None:
+        """As `fileset` gives them. None for a pattern that is not plain, a folder that is one, or a loop of links."""
+        steps = os.path.normpath(f"./{pattern}").split(os.sep)
+        if not all(re.fullmatch(f"(?:{_GLOB_PART})+", step) for step in steps) or re.search("[*?{]", folder):
+            return None
+        try:
+            found = {relative_path(path, folder).replace(os.sep, "/") for path in _matches(folder, steps, ())}
+        except OSError:
+            return None
         return sorted(found)
 
     def terraform_in(self, folder: str) -> list[Source]:
-        names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-        paths = (os.path.join(folder, name) for name in names if name.endswith(TERRAFORM_SUFFIXES))
+        names = sorted(os.listdir(folder)) if os.access(folder, os.R_OK) and os.path.isdir(folder) else []
+        paths = [os.path.join(folder, name) for name in names if name.endswith(TERRAFORM_SUFFIXES) and name[0] != "."]
         return list(filter(None, map(self.read, paths)))
 
 
-def _translated(pattern: str) -> Callable[[re.Match[str]], str]:
-    def translate(part: re.Match[str]) -> str:
-        if part[0] == "," and "{" in pattern:
-            return "|"
-        return _GLOB_PARTS.get(part[0]) or (part[0] if len(part[0]) > 2 else re.escape(part[0]))
+def _matches(path: str, steps: list[str], above: tuple[str, ...]) -> Iterator[str]:
+    """Only a whole step of `**` crosses folders. `above` holds those that it has entered."""
+    if not steps or not os.path.isdir(path):
+        yield from [path] if not steps and os.path.isfile(path) else []
+        return
+    step, *rest = steps
+    if step == "**":
+        if (real := os.path.realpath(path)) in above:
+            raise OSError("a loop of links")
+        yield from _matches(path, rest or ["*"], ())
+        for name in os.listdir(path):
+            yield from _matches(os.path.join(path, name), steps, (*above, real))
+        return
+    pattern = re.sub(_GLOB_PART, _translated, step)
+    names = [step] if step == ".." else [name for name in os.listdir(path) if re.fullmatch(pattern, name, re.DOTALL)]
+    for name in names:
+        yield from _matches(os.path.join(path, name), rest, ())
 
-    return translate
+
+def _translated(found: re.Match[str]) -> str:
+    part = found[0]
+    if part[0] == "{":
+        return f"(?:{'|'.join(map(re.escape, part[1:-1].split(',')))})"
+    return ".*" if part[0] == "*" else "." if part == "?" else part if part[0] == "[" else re.escape(part)

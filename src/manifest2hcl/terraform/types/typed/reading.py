@@ -6,7 +6,7 @@
 import re
 from typing import Any
 
-from manifest2hcl.core.expressions import Expression, arguments_of
+from manifest2hcl.core.expressions import UNSET_IN_PLAN, Expression, arguments_of
 from manifest2hcl.core.values import dig, list_at, same
 from manifest2hcl.hcl.calls import base64_of, call
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
@@ -36,6 +36,23 @@ _IMPLIED = {
     "readOnlyRootFilesystem": False,
     "shareProcessNamespace": False,
 }
+# A plan has these blocks as unknown if they are left out. Any other is unknown since a `dynamic` block makes it.
+_COMPUTED_BLOCKS = (
+    "Container.resources",
+    "DaemonSetSpec.updateStrategy",
+    "DaemonSetUpdateStrategy.rollingUpdate",
+    "DeploymentSpec.strategy",
+    "DeploymentStrategy.rollingUpdate",
+    "AutoscalerSpecV2.behavior",
+    "JobSpec.selector",
+    "PersistentVolumeSpec.claimRef",
+    "PersistentVolumeSpec.nodeAffinity",
+    "PodSpec.imagePullSecrets",
+    "PodSpec.readinessGates",
+    "ServiceSpec.sessionAffinityConfig",
+    "SessionAffinityConfig.clientIP",
+    "StatefulSetSpec.persistentVolumeClaimRetentionPolicy",
+)
 # Other tools ask for these, although the server has a default.
 _KEPT = ("NetworkPolicySpec.podSelector", "RoleRef.apiGroup", "CSIDriver.spec")
 
@@ -77,6 +94,10 @@ def _members(block: BlockType, values: Any, is_state: bool) -> Any:
         value = values.get(name)
         if value is None or value == [] or (is_state and _is_unset(argument, value, values)):
             continue
+        if value is UNSET_IN_PLAN and _is_computed(argument, values):
+            continue
+        if argument.form in "BL" and type(value) is dict:
+            value = [value]  # JSON syntax needs no list around a block.
         if argument.form not in "BL":
             members[argument.key] = _value(argument, value)
         elif type(value) is not list:
@@ -92,6 +113,12 @@ def _members(block: BlockType, values: Any, is_state: bool) -> Any:
     if not is_state:
         members |= {key: value for key, value in _provider_defaults(block, members).items() if key not in members}
     return members
+
+
+def _is_computed(argument: Argument, values: Members) -> bool:
+    if argument.field == "ClusterRole.rules":
+        return bool(values.get("aggregation_rule"))
+    return argument.form not in "BL" or argument.field in _COMPUTED_BLOCKS
 
 
 def _provider_defaults(block: BlockType, members: Members) -> Members:

@@ -105,12 +105,13 @@ def test_what_cannot_be_followed_is_counted_and_no_error(tmp_path, text):
     assert "terraform show -json" in result.stdout
 
 
-def test_an_octal_is_decimal_to_yamldecode_and_clean_mends_the_file(tmp_path):
+def test_an_octal_is_decimal_to_yamldecode_and_only_clean_all_changes_it(tmp_path):
     text = doc("Widget", "spec: {mode: 0644}", metadata="namespace: b")
     files = {"main.tf": resource(f"manifest = yamldecode(file({FILE}))"), "k8s/a.yaml": text}
     assert lint(tmp_path, files) == [("ambiguous-scalar", "k8s/a.yaml", 5)]
     assert "mode: 644" in run("convert", ".", "--to=yaml", cwd=tmp_path).stdout
-    assert run("clean", "main.tf", cwd=tmp_path).returncode == 1
+    assert run("clean", "main.tf", cwd=tmp_path).returncode == 0
+    assert run("clean", "--all", "main.tf", cwd=tmp_path).returncode == 1
     assert (tmp_path / "k8s/a.yaml").read_text() == text.replace("0644", "420")
 
 
@@ -171,12 +172,10 @@ def test_an_object_outside_the_module_stops_the_takeover(tmp_path):
             f'for_each = toset(compact(flatten([split("---", templatefile({FILE}, {{}}))])))\nyaml_body = each.key',
             "kubectl_manifest",
         ),
-        resource("yaml_body = resource.local_file.a.content", "kubectl_manifest")
-        + resource(f"content = file({FILE})", "local_file"),
-        resource("yaml_body = file(data.kubectl_filename_list.a.matches[0])", "kubectl_manifest")
-        + 'data "kubectl_filename_list" "a" { pattern = "${path.module}/k8s/*.yaml" }',
+        resource("yaml_body = data.local_file.a.content", "kubectl_manifest")
+        + f'data "local_file" "a" {{ filename = {FILE} }}',
     ],
-    ids=["for_each", "text", "path", "count", "compact", "local_file", "filename_list"],
+    ids=["for_each", "text", "path", "count", "compact", "local_file"],
 )
 def test_lint_follows_switches_and_blocks_that_pass_text_on(tmp_path, text):
     files = {"main.tf": text, "k8s/a.yaml": OLD + "x: ${a}\n"}

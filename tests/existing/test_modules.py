@@ -1,0 +1,125 @@
+"""Which resources and instances a folder has, by the rules of Terraform and OpenTofu."""
+
+import json
+
+import pytest
+
+from tests.support import run, write
+
+
+def config_map(name="a", data="{}", more="", label="a"):
+    metadata = f'{{ name = "{name}", namespace = "n" }}'
+    manifest = f'apiVersion = "v1", kind = "ConfigMap", metadata = {metadata}, data = {data}'
+    return f'resource "kubernetes_manifest" "{label}" {{\nmanifest = {{ {manifest} }}\n{more}\n}}\n'
+
+
+def override(body):
+    return f'resource "kubernetes_manifest" "a" {{\n{body}\n}}\n'
+
+
+def converted(folder, files, *paths):
+    """The objects, or None if the run stops."""
+    result = run("convert", *(paths or ["."]), "--to=json", cwd=write(folder, files))
+    assert "Traceback" not in result.stderr
+    return json.loads(result.stdout)["items"] if result.stdout else None
+
+
+def errors(folder, files):
+    result = run("lint", "--output-format=json", ".", cwd=write(folder, files))
+    return [(item["rule"], item["file"]) for item in json.loads(result.stdout) if item["severity"] == "error"]
+
+
+@pytest.mark.parametrize(
+    ("more", "name", "names"),
+    [
+        ("count = 2", "a${count.index}", ["a0", "a1"]),
+        ("count = 0", "a", []),
+        ('for_each = toset(["b", "a"])', "${each.key}${each.value}", ["aa", "bb"]),
+        ('for_each = { a = "x" }', "${each.key}${each.value}", ["ax"]),
+        ("lifecycle {\nenabled = false\n}", "a", []),
+        ("lifecycle {\nenabled = true\n}", "a", ["a"]),
+        ("lifecycle {\nenabled = var.on\n}", "a", None),
+        ("count = var.on ? 1 : 0", "a", None),
+        ('for_each = ["a"]', "a", None),
+        ("for_each = { (var.a) = 1, b = 2 }", "a${each.value}", None),
+    ],
+)
+def test_instances(tmp_path, more, name, names):
+    found = converted(tmp_path, {"main.tofu": config_map(name, more=more) + config_map("z", label="z")})
+    assert (found and [item["metadata"]["name"] for item in found[:-1]]) == names
+
+
+@pytest.mark.parametrize("paths", [["."], ["main.tf"], ["a_override.tf"]])
+def test_override_files_apply_in_the_order_of_their_names(tmp_path, paths):
+    files = {
+        "main.tf": config_map("base") + 'locals { v = "base" }',
+        "a_override.tf": config_map("first", more="count = 2") + 'locals { v = "overridden" }',
+        "override.tf": config_map("last${count.index}", "{ v = local.v }"),
+    }
+    found = [(item["metadata"]["name"], item["data"]) for item in converted(tmp_path, files, *paths)]
+    assert found == [("last0", {"v": "overridden"}), ("last1", {"v": "overridden"})]
+
+
+def test_an_override_replaces_nested_blocks_but_merges_lifecycle(tmp_path):
+    service = 'resource "kubernetes_service_v1" "a" {\n%s\nspec {\nport {\nport = %d\n}\n}\n}\n'
+    files = {
+        "main.tofu": service % ('metadata {\nname = "a"\n}', 80) + config_map(more="lifecycle {\nenabled = false\n}"),
+        "override.tofu": service % ("", 8080) + override("lifecycle {\nprevent_destroy = true\n}"),
+    }
+    [found] = converted(tmp_path, files)
+    assert [port["port"] for port in found["spec"]["ports"]] == [8080]
+    assert errors(tmp_path, {}) == []
+
+
+def test_an_override_of_nothing_stops_the_run(tmp_path):
+    assert converted(tmp_path, {"main.tf": config_map(label="b"), "override.tf": config_map("b")}) is None
+
+
+def test_a_tofu_file_replaces_its_twin_and_lint_checks_both(tmp_path):
+    files = {f"main.{tool}": config_map("A", f'{{ tool = "{tool}" }}') for tool in ("tf", "tofu")}
+    assert "duplicate-object" not in run("lint", write(tmp_path, files)).stdout
+    assert errors(tmp_path, files) == [("invalid-name", "main.tf"), ("invalid-name", "main.tofu")]
+    files = {name: text.replace('"A"', '"a"') for name, text in files.items()}
+    assert [item["data"]["tool"] for item in converted(tmp_path, files)] == ["tofu"]
+    assert [item["data"]["tool"] for item in converted(tmp_path, files, "main.tf")] == ["tf"]
+
+
+@pytest.mark.parametrize(("more", "expected"), [("lifecycle {\nenabled = var.on\n}", 0), ("", 1)])
+def test_resources_that_may_be_off_are_no_duplicates(tmp_path, more, expected):
+    text = "".join(config_map(data=f'{{ a = "{label}" }}', more=more, label=label) for label in "ab")
+    assert run("lint", write(tmp_path, {"main.tf": text})).stdout.count("[duplicate-object]") == expected
+
+
+@pytest.mark.parametrize("text", ["a: 1\n---\n", "---\n# a\n---\na: 1\n", "<<: [{a: b}]\n", "a: !Ref b\n", ""])
+@pytest.mark.parametrize("function", ["file(%s)", "templatefile(%s, {})"])
+def test_what_yamldecode_refuses_is_an_error(tmp_path, text, function):
+    call = function % '"${path.module}/a.yaml"'
+    files = {"main.tf": override(f"manifest = yamldecode({call})"), "a.yaml": text}
+    assert errors(tmp_path, files) == [("undecodable-file", "a.yaml")]
+
+
+@pytest.mark.parametrize("code", ['try(file("%s"), "")', 'true ? "" : file("%s")', 'can(file("%s"))'])
+def test_a_missing_file_is_no_error_where_terraform_does_not_mind(tmp_path, code):
+    assert errors(tmp_path, {"main.tf": config_map(data=f"{{ a = {code % '${path.module}/absent'} }}")}) == []
+
+
+def test_fileset_follows_links_and_a_loop_is_unknown(tmp_path):
+    text = config_map('${each.key == "link/a.txt" ? "yes" : "no"}', more='for_each = fileset("k", "**/*.txt")')
+    write(tmp_path, {"main.tf": text, "shared/a.txt": "", "k/b.md": ""})
+    (tmp_path / "k/link").symlink_to("../shared")
+    assert [item["metadata"]["name"] for item in converted(tmp_path, {}, "main.tf")] == ["yes"]
+    (tmp_path / "k/loop").symlink_to(".")
+    assert converted(tmp_path, {}, "main.tf") is None
+
+
+def test_a_large_file_is_split_once_for_all_instances(tmp_path):
+    """Splitting it for each would exhaust the budget, and leave the resource unchecked."""
+    text = "---".join(f"\napiVersion: v1\nkind: Namespace\nmetadata: {{name: n{number}}}\n" for number in range(1500))
+    body = 'count = 1500\nmanifest = yamldecode(split("---", file("${path.module}/a.txt"))[count.index])'
+    assert len(converted(tmp_path, {"main.tf": override(body), "a.txt": text})) == 1500
+
+
+def test_an_unknown_key_is_not_judged_but_its_object_is(tmp_path):
+    text = config_map("${each.key}", "{ (each.value) = each.value }", 'for_each = { for v in ["!"] : md5(v) => v }')
+    [finding] = json.loads(run("lint", "--output-format=json", write(tmp_path, {"main.tf": text})).stdout)
+    assert 'data["!"]' in finding["message"]
