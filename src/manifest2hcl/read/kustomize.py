@@ -1,15 +1,21 @@
 """What a kustomization says about the files around it."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
+from ruamel.yaml.events import ScalarEvent, StreamEndEvent
+
 from manifest2hcl.core.model import Document
 from manifest2hcl.core.values import dig, mappings_in
+from manifest2hcl.read.parsed import Unreadable
+from manifest2hcl.read.yaml_events import NextEvent, parse
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 LABEL_KEYS = ("labels", "commonLabels", "commonAnnotations")
 _LISTING_KEYS = ("apiVersion", "kind", "metadata", "sortOptions", "resources", "bases")
+_READ_DIFFERENTLY = r"[yYnN]|[yY]es|YES|[nN]o|NO|[oO]n|ON|[oO]ff|OFF|\d{4}-\d\d?-\d\d?"
 
 
 def is_kustomization(document: Document) -> bool:
@@ -39,6 +45,24 @@ def helper_files(kustomization: dict[str, Any]) -> list[str]:
 def patches(kustomization: dict[str, Any]) -> list[dict[str, Any]]:
     """Those that may be JSON patches. Each has the `path` of a file, or the `patch` itself."""
     return mappings_in(kustomization.get("patches")) + mappings_in(kustomization.get("patchesJson6902"))
+
+
+def differently_read(text: str) -> int | None:
+    """The offset of the first value that kustomize, with YAML 1.2, reads otherwise than kubectl does."""
+
+    def search(next_event: NextEvent) -> int | None:
+        while type(event := next_event()) is not StreamEndEvent:
+            is_plain = type(event) is ScalarEvent and not event.style and event.ctag is None
+            if is_plain and re.fullmatch(_READ_DIFFERENTLY, event.value):
+                return int(event.start_mark.index)
+        return None
+
+    # Parsing takes far longer than this search.
+    may_have_one = re.search(rf"(?m)(?:^|[-:\[{{,]) *(?:{_READ_DIFFERENTLY}) *(?:$|[#,:\]}}\r])", text)
+    try:
+        return parse(text, search) if may_have_one else None
+    except Unreadable:
+        return None  # Reading it for its objects tells of that.
 
 
 def _texts(value: Any) -> Iterator[str]:

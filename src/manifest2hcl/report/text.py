@@ -48,7 +48,8 @@ def severity(finding: Finding) -> Level:
 def subject(finding: Finding) -> str:
     if not (manifest := finding.manifest):
         return finding.message
-    return f"{manifest.address or manifest}: {discreet_message(finding)}"
+    origin = manifest.document.source.origin_of(manifest)
+    return f"{manifest.address or manifest}{f' (from {origin})' if origin else ''}: {discreet_message(finding)}"
 
 
 def notices(findings: Sequence[Finding], verbose: bool, paint: Paint) -> Iterator[str]:

@@ -1,18 +1,25 @@
 """Follow kustomizations from file to file, without running kustomize."""
 
+import json
 import os
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Place, Rule
-from manifest2hcl.core.model import Document, Source
+from manifest2hcl.core.model import Document, Manifest, Source
 from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.documents import read_documents
 from manifest2hcl.read.objects import Objects
+from manifest2hcl.sources.find import relative_path
 from manifest2hcl.sources.load import load
+
+_ORIGIN = "config.kubernetes.io/origin"
 
 
 class Kustomization(NamedTuple):
@@ -49,7 +56,14 @@ def kustomization_in(folder: str) -> str | None:
 def listed_files(path: str, findings: list[Finding]) -> list[str]:
     """The files whose objects kustomize would give unchanged. If it would do more, that is added to `findings`."""
     try:
-        return list(_listed(read_kustomization(path), findings, ()))
+        kustomization = read_kustomization(path)
+        files = list(_listed(kustomization, findings, ()))
+        for source in map(load, files):
+            if (offset := kustomize.differently_read(source.text)) is not None:
+                message = "kustomize and kubectl read this value differently; in quotes, both take it for text"
+                finding = kustomization.finding(rules.KUSTOMIZE_NEEDED, message, "resources")
+                findings.append(finding._replace(at=Place(source, offset)))
+        return files
     except Failure as failure:
         findings += failure.findings
         return []
@@ -81,6 +95,28 @@ def _listed(kustomization: Kustomization, findings: list[Finding], above: tuple[
         message = f"the CRDs are taken as they are, without this kustomization's {changing[0]}"
         findings.append(kustomization.finding(rules.KUSTOMIZATION, message, changing[0]))
     yield from files
+
+
+def origin_finder(folder: str, build: Callable[[str], str]) -> Callable[[Manifest], str | None]:
+    """For messages, the file that kustomize took an object from. That takes a second `build`, so it waits."""
+
+    @cache
+    def origins() -> dict[tuple[str, str], set[str]]:
+        import tempfile
+
+        found: dict[tuple[str, str], set[str]] = {}
+        with tempfile.TemporaryDirectory() as temporary, suppress(Failure):
+            wrapper = os.path.realpath(temporary)
+            listing = {"resources": [relative_path(os.path.realpath(folder), wrapper)]}
+            with open(os.path.join(wrapper, kustomize.FILE_NAMES[0]), "w") as file:
+                json.dump(listing | {"buildMetadata": ["originAnnotations"]}, file)
+            for item in Objects(read_documents([Source("", build(wrapper))])).manifests:
+                if origin := re.fullmatch(r"path: (.+)\n", str(item.get("metadata", "annotations", _ORIGIN))):
+                    path = relative_path(os.path.normpath(os.path.join(wrapper, origin[1])))
+                    found.setdefault((item.kind, item.name), set()).add(path)
+        return found
+
+    return lambda manifest: " or ".join(sorted(origins().get((manifest.kind, manifest.as_given.name), ()))) or None
 
 
 def _holds_only_crds(source: Source) -> bool:

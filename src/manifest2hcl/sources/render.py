@@ -10,6 +10,7 @@ from manifest2hcl.core.findings import Failure, Finding, Place
 from manifest2hcl.core.model import Source
 from manifest2hcl.sources.fetch import without_credentials
 from manifest2hcl.sources.find import is_url
+from manifest2hcl.sources.kustomizations import origin_finder
 from manifest2hcl.sources.load import decode
 
 _RESTRICTIONS = {
@@ -32,7 +33,10 @@ def build_kustomization(folder: str) -> Source:
         raise render_failure(name, "neither kustomize nor kubectl is on the PATH", "Install one of them.")
     # An absolute path is never taken for an option or a git address.
     text = output_of(name, [*command, folder if is_url(folder) else os.path.abspath(folder)])
-    return Source(os.path.join(name, "kustomization.yaml"), text, rendered=True)
+    source = Source(os.path.join(name, "kustomization.yaml"), text, rendered=True)
+    if not is_url(folder):
+        source.origin_of = origin_finder(folder, lambda wrapper: output_of(name, [*command, wrapper]))
+    return source
 
 
 def output_of(name: str, command: list[str], folder: str | None = None) -> str:
