@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import run, write
+from tests.support import doc, run, write
 
 
 def config_map(name="a", data="{}", more="", label="a"):
@@ -123,3 +123,32 @@ def test_an_unknown_key_is_not_judged_but_its_object_is(tmp_path):
     text = config_map("${each.key}", "{ (each.value) = each.value }", 'for_each = { for v in ["!"] : md5(v) => v }')
     [finding] = json.loads(run("lint", "--output-format=json", write(tmp_path, {"main.tf": text})).stdout)
     assert 'data["!"]' in finding["message"]
+
+
+@pytest.mark.parametrize("path", ["${path.root}/", ""])
+@pytest.mark.parametrize("is_root", [True, False])
+def test_only_a_root_module_knows_where_its_root_is(tmp_path, path, is_root):
+    text = config_map(data=f'{{ a = file("{path}absent") }}') + ('provider "kubernetes" {}' if is_root else "")
+    assert errors(tmp_path, {"main.tf": text}) == [("missing-file", "main.tf")] * is_root
+    text = text.replace('file("', 'length(fileset(".", "').replace('absent")', 'absent"))')
+    assert bool(converted(tmp_path, {"main.tf": text})) == (is_root and not path)
+
+
+def test_kubectl_manifest_gets_the_first_document_in_the_overriding_namespace(tmp_path):
+    body = 'yaml_body = file("${path.module}/a.txt")\noverride_namespace = local.b'
+    text = f'resource "kubectl_manifest" "a" {{\n{body}\n}}\nlocals {{ b = "b" }}'
+    files = {"main.tf": text, "a.txt": doc("ConfigMap", metadata="namespace: a") + doc("ConfigMap", name="b")}
+    assert [item["metadata"] for item in converted(tmp_path, files)] == [{"name": "a", "namespace": "b"}]
+
+
+def test_each_resource_has_its_own_copy_of_a_local(tmp_path):
+    text = "".join(config_map(name, "local.data", label=name) for name in "ab") + "locals { data = { a = 1 } }"
+    findings = json.loads(run("lint", "--output-format=json", write(tmp_path, {"main.tf": text})).stdout)
+    assert findings[0]["rule"] == "scalar-type"
+    result = run("convert", "main.tf", "--to=json", "--set=ConfigMap/a:data.a=x", cwd=tmp_path)
+    assert [item["data"] for item in json.loads(result.stdout)["items"]] == [{"a": "x"}, {"a": "1"}]
+
+
+def test_a_null_is_left_out_and_a_default_that_someone_wrote_stays(tmp_path):
+    [found] = converted(tmp_path, {"main.tf": config_map(data='{ a = null, b = "" }, immutable = false')})
+    assert (found["data"], found["immutable"]) == ({"b": ""}, False)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import fixture, run
+from tests.support import doc, fixture, run
 
 STREAM = '{"@level":"info","@message":"Terraform 1.15.5","@module":"terraform.ui","type":"version"}\n' * 2
 RAW_STATE = '{"version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "a", "resources": []}'
@@ -58,3 +58,28 @@ def test_what_the_server_will_choose_is_left_out():
 )
 def test_what_the_configuration_will_give_is_not(unknown, written, field):
     assert f"spec.{field} is known only after the apply" in service_plan([unknown], written).stderr
+
+
+def state_of(kind, values, sensitive):
+    resource = {"mode": "managed", "type": kind, "name": "a", "address": f"{kind}.a", "values": values}
+    module = {"resources": [resource | {"sensitive_values": sensitive}, resource | {"mode": "data", "values": {}}]}
+    return json.dumps({"format_version": "1.0", "terraform_version": "1.15.5", "values": {"root_module": module}})
+
+
+@pytest.mark.parametrize("is_sensitive", [True, False])
+@pytest.mark.parametrize("kind", ["kubernetes_service_v1", "kubectl_manifest"])
+def test_what_a_resource_marks_as_sensitive_stays_out_of_messages(kind, is_sensitive):
+    if kind == "kubectl_manifest":
+        text = doc("Service", "spec: {ports: [{port: 80}], type: hunter2}")
+        values, marks = {"yaml_body": text, "sensitive_fields": ["spec.type"] * is_sensitive}, {"yaml_body": True}
+    else:
+        values = {"id": "a", "metadata": [{"name": "a"}], "spec": [{"type": "hunter2", "port": [{"port": 80}]}]}
+        marks = {"spec": [{"type": is_sensitive}]}
+    said = run("lint", "-", stdin=state_of(kind, values, marks)).stdout
+    assert "spec.type" in said and ("which is sensitive" in said) == is_sensitive
+    assert "could not be checked" not in said
+
+
+def test_a_resource_whose_object_is_not_there_is_counted():
+    said = run("lint", "-", stdin=state_of("kubectl_manifest", {"yaml_body": "a: ["}, {})).stdout
+    assert "1 resource could not be checked" in said

@@ -21,6 +21,10 @@ KNOWN = [
     ('"e${"\\u0301"}"', "\xe9"),
     ('{ "e\\u0301" = yamldecode("\\"e\\\\u0301\\"") }', {"\xe9": "\xe9"}),
     ("local.text", "overridden"),
+    (
+        'provider::kubernetes::manifest_decode_multi("# a\\n---\\napiVersion: a\\nkind: A\\nmetadata: {}\\na: 0644")',
+        [{"apiVersion": "a", "kind": "A", "metadata": {}, "a": 420}],
+    ),
     ('trimspace(" \\u001fa\\u00a0")', "\x1fa"),
     ('compact(concat(split(",", "a,,b"), [null, "c"]))', ["a", "b", "c"]),
     ('flatten([[1, [2]], toset(["b", "a"])])', [1, 2, "a", "b"]),
@@ -38,6 +42,12 @@ KNOWN = [
 UNKNOWN = [
     'tomap({ a = 1, b = "x" })',
     'true ? 1 : "a"',
+    "{ a = 1, (local.text) = 2, overridden = 3 }",
+    'length({ "a,b" = 1, (var.text) = 2 })',
+    'flatten([var.text == "" ? [] : ["a"], "b"])[0]',
+    'compact([var.text == "" ? "a" : "", "b"])[0]',
+    'toset([1, "1"])',
+    'split("", "ab")',
     'true ? [1] : ["a"]',
     'true ? ["b", "a"] : toset(["c"])',
     '"10" > "9"',
@@ -58,6 +68,9 @@ UNKNOWN = [
 ]
 REFUSED = [
     "local.names[0]",
+    '["a"][-1]',
+    'merge({}, ["a"])',
+    'provider::kubernetes::manifest_decode("kind: A\\n---\\nkind: B")',
     "concat(local.names, [])",
     '{ for v in ["a", "a"] : v => 1 }',
     'jsondecode("a: 1")',
