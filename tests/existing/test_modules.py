@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from manifest2hcl.core.model import Source
+from manifest2hcl.existing.objects import TerraformObjects
+from manifest2hcl.existing.plain import make_plain
+from manifest2hcl.kube.catalog import Catalog
 from tests.support import doc, run, write
 
 
@@ -152,3 +156,37 @@ def test_each_resource_has_its_own_copy_of_a_local(tmp_path):
 def test_a_null_is_left_out_and_a_default_that_someone_wrote_stays(tmp_path):
     [found] = converted(tmp_path, {"main.tf": config_map(data='{ a = null, b = "" }, immutable = false')})
     assert (found["data"], found["immutable"]) == ({"b": ""}, False)
+
+
+def test_a_set_of_paths_in_the_module_is_known(tmp_path):
+    text = override('for_each = toset(["${path.module}/a.json"])\nmanifest = jsondecode(file(each.key))')
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}}
+    assert converted(tmp_path, {"main.tf": text, "a.json": json.dumps(namespace)}, "main.tf") == [namespace]
+    assert converted(tmp_path, {"a.json": "\ufeff" + json.dumps(namespace)}, "main.tf") is None
+
+
+def test_one_unknown_instance_stops_the_run(tmp_path):
+    text = override('for_each = { a = file("${path.module}/a.txt"), b = var.b }\nmanifest = yamldecode(each.value)')
+    assert converted(tmp_path, {"main.tf": text, "a.txt": doc("Namespace")}) is None
+
+
+def test_a_resource_that_may_be_on_is_checked_in_full(tmp_path):
+    container = "{name: a, image: a, env: [{name: A}, {name: A}]}"
+    pod = doc("Pod", f"spec: {{containers: [{container}]}}", metadata="namespace: a")
+    text = override('count = var.on ? 1 : 0\nmanifest = yamldecode(file("${path.module}/a.txt"))')
+    assert errors(tmp_path, {"main.tf": text, "a.txt": pod}) == [("duplicate-merge-key", "a.txt")]
+    text = override('for_each = var.on ? fileset(path.module, "*.txt") : []\nmanifest = yamldecode(file(each.key))')
+    assert errors(tmp_path, {"main.tf": text, "a.txt": pod + pod}) == [("undecodable-file", "a.txt")]
+
+
+def test_kubectl_manifest_passes_a_null_on():
+    text = f'resource "kubectl_manifest" "a" {{\nyaml_body = <<E\n{doc("Widget", "spec: {a: null, b: 1}")}E\n}}\n'
+    [held] = TerraformObjects([Source("main.tf", text)], [], None, guesses=False).held
+    assert make_plain(held, Catalog([], None)) == []
+    assert held.manifest.body["spec"] == {"a": None, "b": 1}
+
+
+def test_a_finding_points_at_the_line_of_a_repeated_block(tmp_path):
+    text = 'resource "kubernetes_service_v1" "a" {\nmetadata { name = "a" }\nspec {\nport {\nport = 70000\n}\n}\n}\n'
+    [finding] = json.loads(run("lint", "--output-format=json", write(tmp_path, {"main.tf": text})).stdout)
+    assert finding["line"] == 5

@@ -88,3 +88,12 @@ def test_lint_calls_a_trap_fixable_if_clean_cures_it(tmp_path, is_in_local):
     assert ("sticky-default" in fixable(tmp_path)) != is_in_local
     run("clean", "--all", ".", cwd=tmp_path)
     assert ("sticky-default" in run("lint", ".", cwd=tmp_path).stdout) == is_in_local
+
+
+@pytest.mark.parametrize(("hard", "expected"), [("{ cpu = 0.5 }", {"quantity-form"}), ("merge({ cpu = 0.5 })", set())])
+def test_a_value_is_fixable_only_where_it_is_written_in_the_resource(tmp_path, hard, expected):
+    metadata = '{ name = "a", namespace = local.namespace }'
+    manifest = f'{{ apiVersion = "v1", kind = "ResourceQuota", metadata = {metadata}, spec = {{ hard = {hard} }} }}'
+    write(tmp_path, {"main.tf": resource(f"manifest = {manifest}") + 'locals { namespace = "a" }'})
+    assert fixable(tmp_path) == expected
+    assert run("clean", ".", cwd=tmp_path).returncode == len(expected)

@@ -50,7 +50,7 @@ def split(text: Traced, separator: str) -> list[Traced]:
 
 def _marked(text: Any) -> str:
     if type(text) is str:
-        return text.removeprefix("\ufeff")
+        return text
     if type(text) is not Expression or text.code:
         raise Failure
     return "".join(f"\uf8f0{index}\uf8f1" if index % 2 else part for index, part in enumerate(text.parts))
