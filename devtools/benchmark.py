@@ -1,6 +1,6 @@
 """Time the installed command as a whole process, side by side with its yardsticks.
 
-python -m devtools.benchmark [--corpus DIR] [--runs N] [--only WORD]
+python -m devtools.benchmark [--corpus DIR] [--charts DIR] [--runs N] [--only PATTERN] [--plans]
 
 The peer is tfk8s if it is on PATH, and `yq -o json` otherwise. DIR holds kube-prometheus/setup, argo-cd/install.yaml
 and ingress-nginx/deploy.yaml, and may hold further bundles as crds/*.yaml. Without it, only generated inputs are timed.
@@ -9,6 +9,7 @@ and ingress-nginx/deploy.yaml, and may hold further bundles as crds/*.yaml. With
 import argparse
 import compileall
 import contextlib
+import re
 import shutil
 import subprocess
 import sys
@@ -18,9 +19,12 @@ from pathlib import Path
 
 import manifest2hcl
 from devtools import samples, stack
+from devtools.benchmark_charts import chart_case
 from devtools.benchmark_plans import conversion_cases, plan_cases
 from devtools.benchmark_scaling import scaling_cases
 from devtools.timing import TOOL, Case, Command, report, tool, written
+
+_MOST_RUNS_OF_A_PLAN = 3
 
 
 def peer(file: Path) -> Command:
@@ -48,12 +52,12 @@ def other_formats(name: str, path: Path, checking_limit: float | None) -> Iterat
 def corpus_cases(corpus: Path, scratch: Path, click: Command) -> Iterator[Case]:
     setup, argo = corpus / "kube-prometheus/setup", corpus / "argo-cd/install.yaml"
     joined = written(scratch / "setup.yaml", "".join(f"---\n{file.read_text()}" for file in sorted(setup.iterdir())))
-    yield against_peer(tool("convert, kube-prometheus/setup", "convert", setup), joined, 4.5)
-    yield against_peer(tool("convert, the same on standard input", "convert", stdin=joined), joined, 4.5)
+    yield against_peer(tool("convert, kube-prometheus/setup", "convert", setup), joined, 3.8)
+    yield against_peer(tool("convert, the same on standard input", "convert", stdin=joined), joined, 3.5)
     again = tool(
         "convert -o over an earlier output, kube-prometheus/setup", "convert", setup, "-o", scratch / "crds/a.tf"
     )
-    yield Case(again, tool("convert", "convert", setup))
+    yield Case(again, tool("convert", "convert", setup), 1.4)
     yield against_peer(tool("convert, argo-cd", "convert", argo), argo, 3)
     for bundle in sorted(corpus.glob("crds/*.yaml")):
         yield against_peer(tool(f"convert, the CRDs of {bundle.stem}", "convert", bundle), bundle, 2)
@@ -66,12 +70,12 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     small, stream, huge = (
         written(scratch / f"{count}.yaml", "".join(samples.objects(count))) for count in (3, 5_000, 50_000)
     )
-    yield Case(tool("convert, one small file", "convert", small), click, 1.6)
+    yield Case(tool("convert, one small file", "convert", small), click, 2)
     yield Case(tool("lint, one small file", "lint", "--isolated", small), click, 1.6)
     yield Case(tool("clean, one small file", "clean", "--isolated", small), click, 1.6)
     yield Case(tool("rules", "rules"), click, 2)
-    yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 12)
-    for flags in ([], ["--resource", "typed"], ["--import"]):
+    yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 11)
+    for flags in ([], ["--resource", "typed"], ["--import"], ["--eject"]):
         ours = tool(f"{' '.join(['convert', *flags])}, 50,000 objects", "convert", huge, *flags)
         yield Case(ours, tool("5,000 objects", "convert", stream, *flags), 11, 50 + 12 * huge.stat().st_size / 10**6)
     yield from other_formats("5,000 objects", stream, None)
@@ -100,8 +104,9 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--corpus", type=Path)
+    parser.add_argument("--charts", type=Path, help="a folder of folders, each with a chart as new/")
     parser.add_argument("--runs", type=int, default=11)
-    parser.add_argument("--only", default="", help="time only the cases whose name has this in it")
+    parser.add_argument("--only", default="", help="time only the cases whose name matches this pattern")
     parser.add_argument("--plans", action="store_true", help="also start a cluster, and time an empty plan")
     options = parser.parse_args()
     # pip compiles what it installs, but not an editable checkout.
@@ -112,10 +117,13 @@ def main() -> int:
         cases = list(corpus_cases(options.corpus, scratch, click)) if options.corpus else []
         cases += [*generated_cases(scratch, click), *conversion_cases(scratch)]
         cases += scaling_cases(scratch)
+        if options.charts:
+            cases.append(chart_case(options.charts, scratch))
         print("| Work | Median | Peak memory | Yardstick | Ratio | Target |\n|---|---|---|---|---|---|")
-        results = [report(case, options.runs) for case in cases if options.only in case.ours.label]
+        results = [report(case, options.runs) for case in cases if re.search(options.only, case.ours.label)]
         if options.plans:
-            results += [report(case, options.runs) for case in cleanup.enter_context(plan_cases(scratch))]
+            plans = cleanup.enter_context(plan_cases(scratch, options.corpus))
+            results += [report(case, min(options.runs, _MOST_RUNS_OF_A_PLAN)) for case in plans]
     return 0 if all(results) else 1
 
 

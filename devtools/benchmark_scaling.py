@@ -121,6 +121,62 @@ def _webhooks(folder: Path, count: int) -> Arguments:
     return ["convert", _stream(folder / "in.yaml", gates + objects)]
 
 
+def _operators(folder: Path, count: int) -> Arguments:
+    """Each has an account, a role for its own group, a binding, a Deployment and 100 instances."""
+    rbac = {"apiVersion": "rbac.authorization.k8s.io/v1"}
+    objects = []
+    for index in range(count):
+        name, group = f"item-{index}", f"group-{index}.example"
+        rules = [{"apiGroups": [group], "resources": ["*"], "verbs": ["*"]}]
+        role = {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": name}
+        subjects = [{"kind": "ServiceAccount", "name": name, "namespace": "shop"}]
+        pod = {"serviceAccountName": name, "containers": [{"name": "main", "image": "operator:1"}]}
+        template = {"metadata": {"labels": {"app": name}}, "spec": pod}
+        spec = {"selector": {"matchLabels": {"app": name}}, "template": template}
+        objects += [
+            _object("ServiceAccount", index),
+            _object("Role", index, rules=rules) | rbac,
+            _object("RoleBinding", index, roleRef=role, subjects=subjects) | rbac,
+            _object("Deployment", index, spec=spec) | {"apiVersion": "apps/v1"},
+            *(_object(f"Part{index}", number) | {"apiVersion": f"{group}/v1"} for number in range(100)),
+        ]
+    return ["convert", _stream(folder / "in.yaml", objects)]
+
+
+def _lean_crds(folder: Path, count: int) -> Arguments:
+    fields = {f"field{index}": {"type": "string", "description": "What it is for."} for index in range(100)}
+    schema = {"openAPIV3Schema": {"type": "object", "properties": fields}}
+    versions = [{"name": "v1", "served": True, "storage": True, "schema": schema}]
+    definitions = [
+        {
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": f"parts.group-{index}.example"},
+            "spec": {
+                "group": f"group-{index}.example",
+                "scope": "Cluster",
+                "names": {"kind": "Part", "plural": "parts"},
+                "versions": versions,
+            },
+        }
+        for index in range(count)
+    ]
+    return ["convert", _stream(folder / "in.yaml", definitions), "--lean-crds", "--resource=kubectl"]
+
+
+def _plan_gate(folder: Path, count: int) -> Arguments:
+    """Every object is destroyed at one address and created at another."""
+    changes = []
+    for index in range(count):
+        values = {"manifest": _object("ConfigMap", index)}
+        for action, before, after in (("delete", values, None), ("create", None, values)):
+            resource = {"mode": "managed", "type": "kubernetes_manifest", "name": f"{action}_{index}"}
+            change = {"actions": [action], "before": before, "after": after, "after_unknown": {}}
+            changes.append(resource | {"address": f"kubernetes_manifest.{action}_{index}", "change": change})
+    plan = {"format_version": "1.2", "planned_values": {"root_module": {}}, "resource_changes": changes}
+    return ["lint", "--isolated", written(folder / "plan.json", json.dumps(plan))]
+
+
 _WORK: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ("lint, a JSON List of {} exports on one line", 500, _one_line_list),
     ("sync, {} rules over three times as many objects", 100, _rules),
@@ -133,4 +189,7 @@ _WORK: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ("convert -o over an earlier output, {} objects", 1_000, _regenerating),
     ("the same for {} objects, as their namespace becomes a variable", 200, _new_variable),
     ("convert, {} wildcard webhooks over 30 times as many objects", 10, _webhooks),
+    ("convert, {} operators with 100 instances each", 10, _operators),
+    ("convert --lean-crds, {} CRDs", 50, _lean_crds),
+    ("lint, a plan that moves {} objects unsafely", 500, _plan_gate),
 ]

@@ -133,6 +133,7 @@ def test_kubectl_must_be_configured_where_kubernetes_is(convert, tmp_path):
     write(tmp_path, {"p.tf": 'provider "kubernetes" {\n host = var.host\n token = "hunter2"\n}\n'})
     said = convert(A, "--retain=ConfigMap").stderr
     assert 'provider "kubectl" {' in said and "= var.host" in said and "load_config_file = false" in said
+    assert "lazy_load = true" in said
     assert "hunter2" not in said and not (tmp_path / "out.tf").exists()
     write(tmp_path, {"q.tf": 'provider "kubectl" {}'})
     assert convert(A, "--retain=ConfigMap").returncode == 0

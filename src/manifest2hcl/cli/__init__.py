@@ -6,8 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-OK, CHANGES_OR_ERRORS, FAILED = 0, 1, 2
-_INTERRUPTED, _CLOSED_PIPE = 130, 141
+from manifest2hcl.cli import exit_codes
 
 
 def run() -> NoReturn:
@@ -23,9 +22,9 @@ def run() -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
     except KeyboardInterrupt:
-        code = _INTERRUPTED
+        code = exit_codes.INTERRUPTED
     except BrokenPipeError:
-        code = _CLOSED_PIPE
+        code = exit_codes.CLOSED_PIPE
     except OSError as error:  # Help could not be written, or there is no file descriptor left.
         code = _failed(f"error: {error.strerror}\n".encode())
     except (MemoryError, SystemError):  # Python raises the second if it has no memory for the first.
@@ -36,4 +35,4 @@ def run() -> NoReturn:
 def _failed(message: bytes) -> int:
     with contextlib.suppress(OSError):
         os.write(2, message)
-    return FAILED
+    return exit_codes.FAILED

@@ -2,8 +2,7 @@ import sys
 
 import click
 
-from manifest2hcl import cli
-from manifest2hcl.cli import flags
+from manifest2hcl.cli import exit_codes, flags
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.cluster.client import Client, connected
 from manifest2hcl.commands.adopt import Adoption, make_transfers, plan_adoption, read_state, retire
@@ -36,10 +35,10 @@ def command(console: Console, state: str, context: str, yes: bool) -> int:
             console.out_lines(["There is nothing to do."])
         elif not yes and not _agrees(console, context):
             console.say(["Nothing was changed. To go ahead without being asked, add --yes."])
-            return cli.CHANGES_OR_ERRORS
+            return exit_codes.CHANGES_OR_ERRORS
         elif not _carry_out(console, client, adoption):
-            return cli.CHANGES_OR_ERRORS
-    return cli.CHANGES_OR_ERRORS if adoption.findings else cli.OK
+            return exit_codes.CHANGES_OR_ERRORS
+    return exit_codes.CHANGES_OR_ERRORS if adoption.findings else exit_codes.OK
 
 
 def _carry_out(console: Console, client: Client, adoption: Adoption) -> bool:

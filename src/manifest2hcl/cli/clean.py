@@ -2,8 +2,7 @@ from typing import Any
 
 import click
 
-from manifest2hcl import cli
-from manifest2hcl.cli import flags
+from manifest2hcl.cli import exit_codes, flags
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.clean import clean_files
 from manifest2hcl.commands.settings_file import find_config
@@ -43,4 +42,4 @@ def command(console: Console, config: str | None, isolated: bool, check: bool, d
     has_problems = bool(problems)
     del fixes, problems  # They hold every object, whose memory the diff needs.
     differs = console.carry_out(changes, check=check, diff=diff, announce=True)
-    return cli.FAILED if has_problems else cli.CHANGES_OR_ERRORS if differs else cli.OK
+    return exit_codes.FAILED if has_problems else exit_codes.CHANGES_OR_ERRORS if differs else exit_codes.OK

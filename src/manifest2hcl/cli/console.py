@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
-from manifest2hcl import cli
+from manifest2hcl.cli import exit_codes
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding
 from manifest2hcl.core.model import Source
@@ -122,6 +122,6 @@ def with_console(command: Callable[..., int]) -> Callable[..., int]:
             if error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM):
                 raise  # No path is at fault.
             console.notify([unreadable(str(error.filename or "."), str(error.strerror))])
-        return cli.FAILED
+        return exit_codes.FAILED
 
     return wrapper

@@ -2,8 +2,7 @@ from typing import Any
 
 import click
 
-from manifest2hcl import cli
-from manifest2hcl.cli import flags
+from manifest2hcl.cli import exit_codes, flags
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.cli.redirection import redirected_terraform_file
 from manifest2hcl.commands.convert import plan
@@ -55,7 +54,7 @@ def command(console: Console, check: bool, diff: bool, **given: Any) -> int:
     console.notify(planned.findings)
     console.out_bytes(planned.stdout)
     differs = console.carry_out(planned.files, check=check, diff=diff, announce=console.verbose)
-    return cli.CHANGES_OR_ERRORS if differs and (check or diff) else cli.OK
+    return exit_codes.CHANGES_OR_ERRORS if differs and (check or diff) else exit_codes.OK
 
 
 def _job(given: dict[str, Any]) -> Job:

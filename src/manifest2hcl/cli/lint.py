@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from manifest2hcl import cli
-from manifest2hcl.cli import flags
+from manifest2hcl.cli import exit_codes, flags
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.lint import lint_files
 from manifest2hcl.commands.settings_file import find_config
@@ -50,9 +49,11 @@ def command(
     # The other formats are for programs, which expect nothing else on standard output.
     (console.out_lines if output_format == "text" else console.say)([*unchecked_summary(unchecked), *not_asked])
     if has_unread_files:
-        return cli.FAILED
+        return exit_codes.FAILED
     threshold = Level.WARNING if strict or (found and dig(found.values, "lint", "strict")) else Level.ERROR
-    return cli.CHANGES_OR_ERRORS if any(finding.lint_level >= threshold for finding in findings) else cli.OK
+    return (
+        exit_codes.CHANGES_OR_ERRORS if any(finding.lint_level >= threshold for finding in findings) else exit_codes.OK
+    )
 
 
 def _report(findings: list[Finding], output_format: str, console: Console) -> Iterable[str]:

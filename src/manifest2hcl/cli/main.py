@@ -5,8 +5,7 @@ import os
 
 import click
 
-from manifest2hcl import cli
-from manifest2hcl.cli import redirection
+from manifest2hcl.cli import exit_codes, redirection
 from manifest2hcl.cli.flags import version_option
 
 _COMMANDS = ("convert", "lint", "clean", "sync", "adopt", "rules")
@@ -35,11 +34,11 @@ def group() -> None:
 
 
 def main(arguments: list[str]) -> int:
-    code = cli.FAILED
+    code = exit_codes.FAILED
     try:
         code = _run(arguments)
     finally:
-        if code == cli.FAILED and redirection.is_regular_file() and _prints_hcl(arguments):
+        if code == exit_codes.FAILED and redirection.is_regular_file() and _prints_hcl(arguments):
             redirection.mark_as_failed()
     return code
 
@@ -67,4 +66,4 @@ def _run(arguments: list[str]) -> int:
         return stop.exit_code
     except click.ClickException as error:
         error.show()
-        return cli.FAILED
+        return exit_codes.FAILED

@@ -1,6 +1,6 @@
 import click
 
-from manifest2hcl import cli
+from manifest2hcl.cli import exit_codes
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.core.rules import RULES
 from manifest2hcl.report import reference
@@ -26,4 +26,4 @@ def command(console: Console, rule_id: str | None) -> int:
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     console.out(f"{text}\n")
-    return cli.OK
+    return exit_codes.OK

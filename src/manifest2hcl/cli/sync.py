@@ -1,7 +1,6 @@
 import click
 
-from manifest2hcl import cli
-from manifest2hcl.cli import flags
+from manifest2hcl.cli import exit_codes, flags
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.commands.settings_file import find_config
 from manifest2hcl.commands.sync import plan_sync
@@ -48,7 +47,7 @@ def command(
     """
     found = find_config(config)
     if if_configured and not (found and found.values.get("conversions")):
-        return cli.OK
+        return exit_codes.OK
     if not found:
         message = f"there is no {FILE_NAME} in this folder or above it"
         raise Failure(Finding(rules.INVALID_SETTING, message, advice="Create one, or use --config."))
@@ -56,4 +55,4 @@ def command(
         planned = plan_sync(found, console.read_stdin, parallel.available_processes(), names, **switches)
     console.notify(planned.findings)
     differs = console.carry_out(planned.files, check=check, diff=diff, announce=True)
-    return cli.CHANGES_OR_ERRORS if differs else cli.OK
+    return exit_codes.CHANGES_OR_ERRORS if differs else exit_codes.OK

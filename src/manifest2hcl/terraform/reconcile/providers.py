@@ -36,7 +36,10 @@ def check_providers(part: Part, folder: Folder, *, reads_cluster: bool) -> Itera
     elif (kubernetes := folder.provider(provider or "kubernetes")) and not folder.provider(kubectl or "kubectl"):
         message = "the module configures kubernetes but not kubectl, which would use the shell's current cluster"
         twin = write_block(_twin(kubernetes, (kubectl or "").partition(".")[2])).decode()
-        yield Finding(rules.PROVIDER_UNCONFIGURED, message, advice=f"Add this to the module:\n{twin.strip()}")
+        advice = f"Add this to the module:\n{twin.strip()}"
+        if any(type(value) is Expression for value in kubernetes.attributes.values()):
+            advice += "\nFrom alekc/kubectl 2.3 on, add lazy_load = true if these values are unknown until the apply."
+        yield Finding(rules.PROVIDER_UNCONFIGURED, message, advice=advice)
 
 
 def _twin(kubernetes: ReadBlock, alias: str) -> Block:
