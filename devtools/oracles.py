@@ -2,8 +2,10 @@
 
 import base64
 import json
+import re
 import subprocess
 import tempfile
+import unicodedata
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -49,7 +51,13 @@ def console_evaluates(expressions: list[str], module: Path) -> list[list[Any] | 
         if result.returncode:
             raise RuntimeError(result.stderr[:2000])
     texts = json.loads(base64.b64decode(json.loads(result.stdout)))
-    return [text and json.loads(text, parse_int=Decimal, parse_float=Decimal) for text in texts]
+    return [text and json.loads(_with_whole_escapes(text), parse_int=Decimal, parse_float=Decimal) for text in texts]
+
+
+def _with_whole_escapes(text: str) -> str:
+    """Terraform normalises the JSON as well, which joins an accent to the last letter of an escape before it."""
+    escape = r"\\\\|\\(?:u[0-9a-f]{3})?[^\0-\x7f]"
+    return re.sub(escape, lambda found: unicodedata.normalize("NFD", found[0]), text)
 
 
 def terraform_formats(text: str) -> str:

@@ -197,7 +197,7 @@ class Follower:
             result = FUNCTIONS[name](call, *arguments) if name in FUNCTIONS else None
         if result and isinstance(result.value, str | list | dict):
             self.spend(len(result.value) * (1 if isinstance(result.value, str) else _STEP_COST))
-        return self._normalised(result) if result and re.search("decode|file", name) else result
+        return self._normalised(result) if result and re.search("decode|encode|file", name) else result
 
     def _file(self, function: str, call: Traced, path: Traced, values: Traced | None = None) -> Traced | None:
         if not (found := self.meet_file(path.value)) or not self.files:
