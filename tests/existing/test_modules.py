@@ -75,6 +75,11 @@ def test_an_override_replaces_nested_blocks_but_merges_lifecycle(tmp_path):
     assert errors(tmp_path, {}) == []
 
 
+def test_an_overridden_switch_is_unknown(tmp_path):
+    files = {"main.tofu": config_map(), "override.tofu": override("lifecycle {\nenabled = true\n}")}
+    assert converted(tmp_path, files) is None
+
+
 def test_an_override_of_nothing_stops_the_run(tmp_path):
     assert converted(tmp_path, {"main.tf": config_map(label="b"), "override.tf": config_map("b")}) is None
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Failure, Finding
 from manifest2hcl.core.model import Files, Manifest, has_literal_kind
 from manifest2hcl.existing.decoding import decode
@@ -108,4 +109,6 @@ def _overridden(entries: Sequence[Entry]) -> Traced:
     blocks = [Traced(document.value, document) for _, document in entries]
     members = {key: block.member(key) for block in blocks for key in block.value}
     lifecycle = {key: value for block in blocks for key, value in lifecycle_of(block.value).items()}
+    if any("enabled" in lifecycle_of(block.value) for block in blocks[1:]):
+        lifecycle["enabled"] = Expression.of("overridden")  # OpenTofu 1.11 ignores it, and a later one may not.
     return blocks[0].holding(members | {"lifecycle": blocks[0].here([lifecycle])}) if blocks[1:] else blocks[0]
