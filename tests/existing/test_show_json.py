@@ -1,6 +1,7 @@
 """Plans, and what only looks like one."""
 
 import json
+import zipfile
 
 import pytest
 
@@ -83,3 +84,11 @@ def test_what_a_resource_marks_as_sensitive_stays_out_of_messages(kind, is_sensi
 def test_a_resource_whose_object_is_not_there_is_counted():
     said = run("lint", "-", stdin=state_of("kubectl_manifest", {"yaml_body": "a: ["}, {})).stdout
     assert "1 resource could not be checked" in said
+
+
+@pytest.mark.parametrize("command", ["lint", "convert"])
+def test_a_saved_plan_is_not_passed_over(tmp_path, command):
+    with zipfile.ZipFile(tmp_path / "plan", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("tfplan", bytes(range(256)))
+    result = run(command, tmp_path / "plan")
+    assert result.returncode != 0 and "terraform show -json" in result.stdout + result.stderr

@@ -29,7 +29,8 @@ def test_each_sentence_and_a_handover_carry_over(new_module, cluster):
 
 def test_a_chart_runs_no_hook_and_keeps_its_secret(new_module, cluster):
     def lives(kinds):
-        return {item["metadata"]["uid"]: item.get("data") for item in cluster.get(kinds, "-n", "stored-chart")["items"]}
+        found = cluster.get(kinds, "-n", "stored-chart") or {"items": []}
+        return {item["metadata"]["uid"]: item.get("data") for item in found["items"]}
 
     def convert(version):
         module.convert("--helm", FIXTURES / "charts/hooks" / version, "--release=app", "-n", "stored-chart")

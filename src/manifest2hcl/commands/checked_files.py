@@ -16,7 +16,7 @@ from manifest2hcl.settings import options
 from manifest2hcl.settings.model import Options, Settings, settings_from
 from manifest2hcl.sources.file_roles import FileRoles
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, Found, find_files, is_url, relative_path
-from manifest2hcl.sources.load import ReadStdin, load_all
+from manifest2hcl.sources.load import ReadStdin, is_saved_plan, load_all
 
 
 class Gathered(NamedTuple):
@@ -74,12 +74,12 @@ def _load(files: Sequence[Found], read_stdin: ReadStdin, problems: list[Finding]
 def _is_foreign(found: Found) -> bool:
     try:
         with open(found.path, "rb") as file:
-            start = file.read(2**20).decode("latin-1")
+            start = file.read(2**20)
     except FileNotFoundError:
         return os.path.islink(found.path)
     except OSError:
         return False
-    return not (is_ours(start) or "kubernetes_manifest" in start)
+    return not (is_ours(start.decode("latin-1")) or b"kubernetes_manifest" in start or is_saved_plan(start))
 
 
 def _settings(flags: Options, values: Options) -> Settings:

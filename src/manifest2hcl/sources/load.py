@@ -54,6 +54,11 @@ def decode(name: str, data: bytes) -> Source:
     if len(data) > limits.MAX_BYTES:
         message = f"the input is larger than the limit of {limits.MAX_BYTES >> 20} MiB"
         raise Failure(Finding(rules.OVER_LIMIT, message, at=Place(Source(name, ""))))
+    if is_saved_plan(data):
+        advice = "Give what terraform show -json prints of it."
+        raise Failure(
+            Finding(rules.UNREADABLE_INPUT, "this is a saved plan", at=Place(Source(name, "")), advice=advice)
+        )
     try:
         return Source(name, data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
@@ -62,6 +67,11 @@ def decode(name: str, data: bytes) -> Source:
         raise Failure(
             Finding(rules.UNREADABLE_INPUT, message, at=Place(sound, len(sound.text)), advice=advice)
         ) from None
+
+
+def is_saved_plan(data: bytes) -> bool:
+    """A zip archive whose first member is called tfplan."""
+    return data.startswith(b"PK\x03\x04") and data[30:36] == b"tfplan"
 
 
 def encode_like(original: bytes, text: str) -> bytes:

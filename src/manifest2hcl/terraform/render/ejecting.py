@@ -145,7 +145,7 @@ def _follow_configuration(resource: Resource) -> None:
     holders = [
         resource.references[item] for item in used if item in resource.references and item.kind != "ServiceAccount"
     ]
-    contents = [Expression.of(f"{item.address}.{name}") for item in holders for name in item.draft.content_attributes()]
+    contents = [item.draft.content_at(item.address) for item in holders]
     annotations[ROLLING_CHECKSUM[-1]] = call("sha256", call("jsonencode", contents))
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
@@ -69,8 +70,8 @@ class Draft(ABC):
         """Where the block has a field of the object, or the nearest thing that holds it."""
 
     @abstractmethod
-    def content_attributes(self) -> Sequence[str]:
-        """Those that hold the data of a ConfigMap or Secret, and are known while planning."""
+    def content_at(self, address: str) -> Expression:
+        """What holds the data of a ConfigMap or Secret, and is known while planning."""
 
     def import_target(self) -> dict[str, Any]:
         """The `id` or `identity` of an import block."""

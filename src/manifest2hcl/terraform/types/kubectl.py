@@ -7,7 +7,7 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
-from manifest2hcl.core.expressions import arguments_of
+from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import header_first
 from manifest2hcl.core.values import Path, show_path
@@ -71,8 +71,8 @@ class _Draft(Draft):
     def path_in_block(self, path: Path) -> Path:
         return ("yaml_body", 0, *path)
 
-    def content_attributes(self) -> list[str]:
-        return ["yaml_body"]
+    def content_at(self, address: str) -> Expression:
+        return Expression.of(f"{address}.yaml_body")
 
     def _body(self, sharing: Sharing) -> Body:
         subject, kind = self.subject, self.subject.manifest.group_kind

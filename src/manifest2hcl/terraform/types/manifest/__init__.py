@@ -7,7 +7,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.computed_fields import DEFAULT_COMPUTED
 from manifest2hcl.core.edits import apply_edits
-from manifest2hcl.core.expressions import joined
+from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.model import Manifest, header_first
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.writer import Block, Body
@@ -98,8 +98,9 @@ class _Draft(Draft):
     def path_in_block(self, path: Path) -> Path:
         return ("manifest", *path)
 
-    def content_attributes(self) -> list[str]:
-        return [f"manifest.{key}" for key in ("data", "binaryData") if key in self.members]
+    def content_at(self, address: str) -> Expression:
+        sections = [f"{address}.manifest.{key}" for key in ("data", "binaryData") if key in self.members]
+        return Expression.of(f"merge({', '.join(sections)})")
 
     def import_target(self) -> dict[str, Any]:
         api_version = self.subject.manifest.api_version

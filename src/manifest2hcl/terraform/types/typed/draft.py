@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from manifest2hcl.core import rules
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Rule
 from manifest2hcl.core.values import Path, dig, same, show_path
 from manifest2hcl.hcl.writer import Body
@@ -79,8 +80,9 @@ class TypedDraft(CommonDraft):
     def path_in_block(self, path: Path) -> Path:
         return argument_path(self.known.block, path)[0]
 
-    def content_attributes(self) -> list[str]:
-        return ["data", "binary_data"]
+    def content_at(self, address: str) -> Expression:
+        # A map that is not set is null at first and empty after a refresh. Merged, both are empty.
+        return Expression.of(f"merge({address}.data, {address}.binary_data)")
 
     def _body(self) -> Body:
         blocks = Writing().resource_body(self.known.block, self.members)

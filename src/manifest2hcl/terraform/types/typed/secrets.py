@@ -38,10 +38,13 @@ class SecretDraft(CommonDraft):
     def path_in_block(self, path: Path) -> Path:
         if path[0] == "metadata":
             return ("metadata", 0, *path[1:])
-        return (*self.content_attributes(), *path[1:]) if path[0] == "data" else path
+        return (self._content_attribute(), *path[1:]) if path[0] == "data" else path
 
-    def content_attributes(self) -> list[str]:
-        return ["data" if self.members.get("immutable") else "binary_data"]
+    def content_at(self, address: str) -> Expression:
+        return Expression.of(f"merge({address}.{self._content_attribute()})")
+
+    def _content_attribute(self) -> str:
+        return "data" if self.members.get("immutable") else "binary_data"
 
 
 def _obstacles(subject: Subject) -> Iterator[Finding]:
