@@ -113,8 +113,10 @@ def settings_from(options: Options) -> Settings:
 
 def _settings(options: Options) -> Settings:
     variables = tuple(dict.fromkeys(options.get("vars", ())))
-    for_all = {key: options[key] for key in options if key != "retain" or options[key] is False}
-    retained = [{"select": selector, "retain": True} for selector in options.get("retain") or ()]
+    # retain is a list of selectors, or one answer for all objects.
+    for_all = {key: options[key] for key in options if key != "retain" or isinstance(options[key], bool)}
+    selectors = () if "retain" in for_all else options.get("retain") or ()
+    retained = [{"select": selector, "retain": True} for selector in selectors]
     # For Terraform that people own, a typed resource is worth a difference without effect.
     accepted = [rules.TYPED_DIFFERENCE.id] if options.get("eject") else []
     # A text or flag needs no line here, if Settings has a field of the same name.

@@ -23,7 +23,9 @@ def choose_types(asked_before: Mapping[Subject, Sequence[str]], graph: Graph) ->
             # It keeps its type, at the price of not waiting for a hook.
             for hook in (other for other in graph.direct(subject) if other.hook):
                 graph.release(subject, hook)
-        if choice.draft.needs_guard and (obstacle := spread_obstacle(subject, graph, choices)):
+        # One that has fallen back for want of the guard says so again.
+        wants_guard = choice.draft.needs_guard or (choice.note and subject.manifest.group_kind in _LATE)
+        if wants_guard and (obstacle := spread_obstacle(subject, graph, choices)):
             choice = choose_type(subject, asked_before[subject], obstacle)
         choices[subject] = choice
     return choices

@@ -127,6 +127,8 @@ class RandomValues:
         outcome = (
             "keeps its old value" if is_kept else "gets a new value" if was_there else "stays as it is written now"
         )
+        if value.subject.is_adopted or value.subject.remembered.get("live"):
+            outcome = f"keeps the value that is live. Where there is none, it {outcome}"
         message = f"the chart makes {show_path(path)} anew each time. It {outcome}, the same in every environment"
         finding = Finding(rules.RANDOM_VALUE, message, manifest, path, advice=variable_advice(manifest, path))
         self.findings.append(finding.at_level(Level.NOTE) if is_kept else finding)

@@ -145,8 +145,8 @@ def _summary(module: Module, released: set[OldResource], orphans: Memory) -> Ite
 
 
 def _is_new(resource: Resource) -> bool:
-    old = resource.placement.subject.old
-    return not old or not old.address
+    subject = resource.placement.subject
+    return not (subject.is_adopted or (subject.old and subject.old.address))
 
 
 def _is_triggered(resource: Resource) -> bool:
