@@ -173,7 +173,7 @@ def _plan_gate(folder: Path, count: int) -> Arguments:
             resource = {"mode": "managed", "type": "kubernetes_manifest", "name": f"{action}_{index}"}
             change = {"actions": [action], "before": before, "after": after, "after_unknown": {}}
             changes.append(resource | {"address": f"kubernetes_manifest.{action}_{index}", "change": change})
-    plan = {"format_version": "1.2", "planned_values": {"root_module": {}}, "resource_changes": changes}
+    plan = {"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, "resource_changes": changes}
     return ["lint", "--isolated", written(folder / "plan.json", json.dumps(plan))]
 
 

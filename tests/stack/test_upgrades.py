@@ -136,8 +136,13 @@ def test_a_key_goes_from_an_imported_object_only_after_adopt(module, cluster, na
     module.convert(stdin=text("{a: b}"))
     assert "manifest2hcl adopt" in " ".join(module.attempt("plan").stdout.split())
     module.adopt()
+    if kind == "Widget":
+        assert "--ignore shared-fields" in " ".join(module.attempt("plan").stdout.split())
+        module.convert("--ignore=shared-fields", stdin=text("{a: b}"))
     module.settle()
-    assert json.loads(cluster.kubectl("get", "-o=json", "-f", "-", stdin=text("{}")))[field] == {"a": "b"}
+    assert cluster.get("widgets.adopted.example/a" if kind == "Widget" else "cm/a", "-n", namespace)[field] == {
+        "a": "b"
+    }
 
 
 def test_one_import_serves_a_cluster_that_lacks_the_crd(module, cluster, namespace):

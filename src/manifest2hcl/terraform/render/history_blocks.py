@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.hcl.calls import one_line
@@ -94,11 +95,14 @@ def _sole_manager(resource: Resource) -> Block:
     entries = "self.objects[0].metadata.managedFields"
     is_earlier = f'can(regex("^({others})$", entry.manager)) && entry.subresource == null'
     is_shared = f"anytrue([for entry in {entries} : {is_earlier}])"
-    condition = f"!try(contains({entries}[*].manager, {one_line(own)}) && {is_shared}, false)"
+    # The provider shows only what a CRD declares. Where that hides the managers, the answer has to be no.
+    condition = f"!try(contains({entries}[*].manager, {one_line(own)}) && {is_shared}, length(self.objects) > 0)"
     message = (
         f"An earlier manager still owns fields of this {resource.placement.subject.identity.kind}, so a removal would "
         "be lost. Run: terraform show -json | manifest2hcl adopt - --context NAME"
     )
+    if not resource.placement.subject.facts.built_in:
+        message += f". If this stays, its CRD hides the managers: convert with --ignore {rules.SHARED_FIELDS.id}."
     return postcondition(condition, message)
 
 

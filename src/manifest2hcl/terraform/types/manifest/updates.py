@@ -88,7 +88,8 @@ def stuck_default(old: Manifest, new: Manifest, planned: Any, facts: KindFacts) 
     """A default of the old object that a plan carries over, although the new one has another there, or none."""
     meant = with_defaults(new.body, facts, Reach.ALL)
     for path, default in missing_defaults(old.body, facts, Reach.POSITIONAL).defaults:
-        is_carried = new.get(*path) is None and same(dig(planned, *path), default)
+        # The provider holds a port that may be a name as text.
+        is_carried = new.get(*path) is None and dig(planned, *path) in (default, str(default))
         if is_carried and not same(dig(meant, *path), default):
             return path
     return None
