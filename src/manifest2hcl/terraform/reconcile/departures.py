@@ -39,7 +39,8 @@ def check_destroyed(destroyed: Sequence[OldResource], bundle: Bundle) -> Iterato
         selector = shlex.quote(str(old))
         advice = f"To keep the object without Terraform, add --retain {selector}. To destroy it, write with --force."
         identities = spellings(old, bundle)
-        if twin := next(filter(None, map(present.get, identities)), None):
+        twin = next(filter(None, map(present.get, identities)), None)
+        if twin and old.cluster == bundle.settings.cluster:
             message = f"{old.address} is a second resource for it, whose end would delete it"
             advice = f"Run terraform state rm {old.address}, and write with --force."
             yield Finding(rules.UNSAFE_REGENERATION, message, twin, advice=advice)
