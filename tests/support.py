@@ -118,3 +118,8 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
+
+
+def reported_as(rule):
+    parts = dict.fromkeys(["conflicting-fields", "schema-violation", "invalid-name", "invalid-label"], "invalid-value")
+    return (parts | {"null-value": "empty-value"}).get(rule, rule)

@@ -8,9 +8,9 @@ import pytest
 
 from manifest2hcl import api
 from manifest2hcl.core.findings import Level
-from manifest2hcl.core.rules import RULES
+from manifest2hcl.core.rules import PARTS, RULES
 from tests.lint_cases import BROKEN, HERE, WIDGET_CRD
-from tests.support import FIXTURES, TOOL, as_written, crd, doc, fixture, found_rules, hcl, run, write
+from tests.support import FIXTURES, TOOL, as_written, crd, doc, fixture, found_rules, hcl, reported_as, run, write
 
 ONE_RUN = "{spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}"
 DIRTY = doc("ConfigMap", "status: {}", metadata=HERE)
@@ -26,19 +26,27 @@ def test_every_error_about_an_object_has_a_case():
     about_files |= {"missing-separator", "colliding-keys", "invalid-setting", "unsafe-output", "unedited-file"}
     about_files |= {"unusable-cluster", "cluster-refusal", "cluster-rewrite"}  # Only --context finds these.
     about_files |= {"unsafe-regeneration", "destroys-data", "immutable-field", "edit-before-defaults"}  # In plans.
-    errors = {rule.id for rule in RULES.values() if rule.in_manifest_resource is Level.ERROR}
+    errors = {name for name, rule in (RULES | PARTS).items() if rule.in_manifest_resource is Level.ERROR}
     # The last takes an older server than the tests have.
     assert errors - about_files - {"newer-api"} == set(BROKEN)
 
 
 @pytest.mark.parametrize("rule", BROKEN)
 def test_each_case_is_an_error_in_terraform(rule):
-    assert errors(as_written(BROKEN[rule]), name="a.tf", crds=WIDGET_CRD) == [rule]
+    assert errors(as_written(BROKEN[rule]), name="a.tf", crds=WIDGET_CRD) == [reported_as(rule)]
+    assert errors(as_written(BROKEN[rule]), name="a.tf", crds=WIDGET_CRD, ignore=[rule]) == []
 
 
-@pytest.mark.parametrize("rule", [rule for rule in BROKEN if RULES[rule].fixable and RULES[rule].in_yaml])
+def test_the_id_of_a_part_leaves_the_rest_of_its_rule_on():
+    assert errors(BROKEN["invalid-name"], ignore=["invalid-label"]) == ["invalid-value"]
+    assert errors(BROKEN["invalid-name"], ignore=["invalid-value"]) == []
+
+
+@pytest.mark.parametrize(
+    "rule", [name for name, rule in (RULES | PARTS).items() if name in BROKEN and rule.fixable and rule.in_yaml]
+)
 def test_what_convert_mends_is_only_a_warning_in_yaml(rule):
-    assert rule in found_rules(BROKEN[rule]) and errors(BROKEN[rule]) == []
+    assert reported_as(rule) in found_rules(BROKEN[rule]) and errors(BROKEN[rule]) == []
     assert errors(hcl(BROKEN[rule], ignore=["meaningful-null"]), name="a.tf") == []
 
 
@@ -232,7 +240,7 @@ def test_a_template_is_linted_with_its_variables_unknown():
 
 def test_rules_lists_and_explains():
     assert len(run("rules").stdout.splitlines()) == len(RULES)
-    assert "taints" in run("rules", "empty-value").stdout
+    assert "drifts" in run("rules", "empty-value").stdout
     assert "Did you mean empty-value?" in run("rules", "empty-valeu").stderr
 
 

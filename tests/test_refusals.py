@@ -11,7 +11,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.writer import write_value
 from tests.refused import ACCEPTED, REFUSED
-from tests.support import doc, notices, objects, pod_spec, run, write
+from tests.support import doc, notices, objects, pod_spec, reported_as, run, write
 
 
 def errors(text, **options):
@@ -21,7 +21,7 @@ def errors(text, **options):
 @pytest.mark.parametrize(("rule", "path", "text"), REFUSED, ids=[f"{rule} {path}" for rule, path, _ in REFUSED])
 def test_finds_the_one_fault(rule, path, text):
     [found] = errors(text)
-    assert found["rule"] == rule and found["message"].startswith(f"{path} ")
+    assert found["rule"] == reported_as(rule) and found["message"].startswith(f"{path} ")
 
 
 @pytest.mark.parametrize("text", ACCEPTED, ids=range(len(ACCEPTED)))

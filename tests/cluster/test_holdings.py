@@ -5,9 +5,10 @@ import json
 import pytest
 
 from manifest2hcl.cluster.client import Answer, Located
-from manifest2hcl.commands.adopt import plan_adoption, read_state
+from manifest2hcl.commands.adopt import plan_adoption
 from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.model import Source
+from manifest2hcl.read.objects import state_in
 
 APPLIED = [("Terraform", "Apply"), ("helm", "Update")]
 
@@ -56,7 +57,7 @@ def seen(item):
 def plan(cluster, *resources):
     module = {"resources": [item | {"address": f"r{index}"} for index, item in enumerate(resources)]}
     state = {"format_version": "1.0", "terraform_version": "1", "values": {"root_module": {"child_modules": [module]}}}
-    return plan_adoption(cluster, read_state(Source("state.json", json.dumps(state))))
+    return plan_adoption(cluster, state_in(Source("state.json", json.dumps(state)), ""))
 
 
 def taken(adoption):

@@ -87,7 +87,7 @@ def test_an_override_of_nothing_stops_the_run(tmp_path):
 def test_a_tofu_file_replaces_its_twin_and_lint_checks_both(tmp_path):
     files = {f"main.{tool}": config_map("A", f'{{ tool = "{tool}" }}') for tool in ("tf", "tofu")}
     assert "duplicate-object" not in run("lint", write(tmp_path, files)).stdout
-    assert errors(tmp_path, files) == [("invalid-name", "main.tf"), ("invalid-name", "main.tofu")]
+    assert errors(tmp_path, files) == [("invalid-value", "main.tf"), ("invalid-value", "main.tofu")]
     files = {name: text.replace('"A"', '"a"') for name, text in files.items()}
     assert [item["data"]["tool"] for item in converted(tmp_path, files)] == ["tofu"]
     assert [item["data"]["tool"] for item in converted(tmp_path, files, "main.tf")] == ["tf"]

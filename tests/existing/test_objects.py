@@ -74,7 +74,7 @@ def test_json_syntax_is_read(tmp_path):
 def test_kubectl_and_typed_resources_mind_only_what_the_server_refuses(tmp_path):
     typed = resource('metadata {\n name = "Bad_Name"\n}', "kubernetes_config_map_v1")
     text = resource(f"yaml_body = file({FILE})", "kubectl_manifest") + typed
-    assert lint(tmp_path, {"main.tf": text, "k8s/a.yaml": QUOTA}) == [("invalid-name", "main.tf", 6)]
+    assert lint(tmp_path, {"main.tf": text, "k8s/a.yaml": QUOTA}) == [("invalid-value", "main.tf", 6)]
 
 
 @pytest.mark.parametrize(

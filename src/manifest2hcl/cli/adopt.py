@@ -5,7 +5,8 @@ import click
 from manifest2hcl.cli import exit_codes, flags
 from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.cluster.client import Client, connected
-from manifest2hcl.commands.adopt import Adoption, make_transfers, plan_adoption, read_state, retire
+from manifest2hcl.commands.adopt import Adoption, make_transfers, plan_adoption, retire
+from manifest2hcl.read.objects import state_in
 from manifest2hcl.report.text import count_of, printable
 from manifest2hcl.sources.load import load
 
@@ -25,7 +26,8 @@ def command(console: Console, state: str, context: str, yes: bool) -> int:
     Example:
       terraform show -json | manifest2hcl adopt - --context staging
     """
-    document = read_state(console.read_stdin() if state == "-" else load(state))
+    source = console.read_stdin() if state == "-" else load(state)
+    document = state_in(source, "Run: terraform show -json | manifest2hcl adopt - --context NAME")
     with connected(context) as client:
         with console.progress("Reading the cluster"):
             adoption = plan_adoption(client, document)

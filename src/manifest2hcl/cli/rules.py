@@ -2,7 +2,7 @@ import click
 
 from manifest2hcl.cli import exit_codes
 from manifest2hcl.cli.console import Console, with_console
-from manifest2hcl.core.rules import RULES
+from manifest2hcl.core.rules import PARTS, RULES
 from manifest2hcl.report import reference
 from manifest2hcl.settings.model import known_rule
 
@@ -22,7 +22,7 @@ def command(console: Console, rule_id: str | None) -> int:
       manifest2hcl rules empty-value
     """
     try:
-        text = reference.explanation(RULES[known_rule(rule_id)]) if rule_id else reference.listing()
+        text = reference.explanation((RULES | PARTS)[known_rule(rule_id)]) if rule_id else reference.listing()
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     console.out(f"{text}\n")

@@ -13,12 +13,10 @@ from manifest2hcl.cluster.holdings import find_holdings
 from manifest2hcl.cluster.releases import Release, delete_records, read_records, sort_releases
 from manifest2hcl.cluster.transfer import Transfer, make_transfer, plan_transfers
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Place
-from manifest2hcl.core.model import Document, Source
+from manifest2hcl.core.findings import Failure, Finding
+from manifest2hcl.core.model import Document
 from manifest2hcl.core.values import dig, mappings_in
 from manifest2hcl.existing.show_json import ShowJson
-from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import is_show_json
 from manifest2hcl.report.text import count_of
 from manifest2hcl.sources.write import unsafe
 
@@ -44,16 +42,6 @@ class Adoption(NamedTuple):
         for release in self.releases:
             yield f"Helm release {release}: save and delete {count_of(len(release.records), 'record')}"
         yield from (f"{address}: passed over, since its object is not in this cluster" for address in self.absent)
-
-
-def read_state(source: Source) -> Document:
-    [reading] = read_documents([source])
-    documents = [document for document, _ in reading.documents]
-    if len(documents) != 1 or not is_show_json(documents[0]) or "planned_values" in documents[0].value:
-        advice = "Run: terraform show -json | manifest2hcl adopt - --context NAME"
-        message = "this is not what terraform show -json prints of a state"
-        raise Failure(Finding(rules.UNREADABLE_INPUT, message, at=Place(Source(source.name, "")), advice=advice))
-    return documents[0]
 
 
 def plan_adoption(client: Client, state: Document) -> Adoption:

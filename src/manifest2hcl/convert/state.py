@@ -4,28 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Place
 from manifest2hcl.core.model import Source
 from manifest2hcl.core.values import dig, mappings_in
 from manifest2hcl.existing.plain import make_plain
 from manifest2hcl.existing.show_json import ShowJson
 from manifest2hcl.passes import run_passes
-from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import is_show_json
+from manifest2hcl.read.objects import state_in
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.memory import HelmRelease, OldResource, State
 
 
 def read_state(source: Source, bundle: Bundle) -> State:
     """Its objects are normalised as the input's are, so that only a real edit tells the two apart."""
-    [reading] = read_documents([source])
-    documents = [document for document, _ in reading.documents]
-    if len(documents) != 1 or not is_show_json(documents[0]) or "planned_values" in documents[0].value:
-        advice = "Make the file with: terraform show -json > state.json"
-        message = "this is not what terraform show -json prints of a state"
-        raise Failure(Finding(rules.UNREADABLE_INPUT, message, at=Place(Source(source.name, "")), advice=advice))
-    instances = ShowJson(documents[0]).instances
+    state = state_in(source, "Make the file with: terraform show -json > state.json")
+    instances = ShowJson(state).instances
     for instance in instances:
         make_plain(instance.held, bundle.catalog)
     instances = [instance for instance in instances if instance.held.manifest.metadata]
@@ -35,7 +27,7 @@ def read_state(source: Source, bundle: Bundle) -> State:
         OldResource(held.identity_of(item), item.api_version, address, block.labels[0], item.body, block.attributes)
         for address, block, (item, _) in instances
     ]
-    return State(resources, list(_helm_releases(dig(documents[0].value, "values", "root_module"))))
+    return State(resources, list(_helm_releases(dig(state.value, "values", "root_module"))))
 
 
 def _helm_releases(module: Any) -> Iterator[HelmRelease]:

@@ -27,6 +27,8 @@ class Rule(NamedTuple):
     explanation: str
     remedy: str
     fixable: bool = False
+    # For a part of a rule: the id that turns only this part off.
+    part: str = ""
 
 
 class Set(NamedTuple):

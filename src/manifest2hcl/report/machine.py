@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 from manifest2hcl import __version__
 from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.rules import RULES
 from manifest2hcl.report.secrecy import discreet_message
 from manifest2hcl.report.text import position, printable, severity, subject
 from manifest2hcl.sources.find import is_url, relative_path
@@ -116,7 +117,7 @@ def as_junit(findings: Sequence[Finding]) -> str:
 def as_sarif(findings: Sequence[Finding]) -> str:
     rules = [
         {"id": rule.id, "shortDescription": _sarif_text(rule.explanation), "help": _sarif_text(rule.remedy)}
-        for _, rule in sorted({finding.rule.id: finding.rule for finding in findings}.items())
+        for _, rule in sorted({finding.rule.id: RULES[finding.rule.id] for finding in findings}.items())
     ]
     run = {
         "tool": {"driver": {"name": "manifest2hcl", "version": __version__, "rules": rules}},

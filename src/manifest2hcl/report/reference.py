@@ -3,7 +3,7 @@
 import textwrap
 
 from manifest2hcl.core.findings import Level, Rule
-from manifest2hcl.core.rules import RULES
+from manifest2hcl.core.rules import PARTS, RULES
 
 _SETTINGS = ("convert", "lint, YAML and JSON", "lint, Terraform")
 
@@ -24,8 +24,13 @@ def explanation(rule: Rule) -> str:
 def markdown_table() -> str:
     rows = [["Rule", *_SETTINGS, "What it means", "Remedy"], ["---"] * 6]
     for _, rule in sorted(RULES.items()):
-        rows.append([f"`{rule.id}`{' *' * rule.fixable}", *_levels(rule), rule.explanation, rule.remedy])
+        rows.append([f"`{rule.id}`{' *' * rule.fixable}", *_levels(rule), rule.explanation + _parts(rule), rule.remedy])
     return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n" for row in rows)
+
+
+def _parts(rule: Rule) -> str:
+    ids = [f"`{part.part}`" for part in PARTS.values() if part.id == rule.id]
+    return f" To turn only a part of it off, ignore {' or '.join(ids)}." if ids else ""
 
 
 def _levels(rule: Rule) -> list[str]:

@@ -162,7 +162,7 @@ def _check_variable(name: str) -> None:
 
 
 def known_rule(rule_id: str) -> str:
-    if rule_id not in rules.RULES:
+    if rule_id not in rules.RULES and rule_id not in rules.PARTS:
         raise ValueError(f'there is no rule "{rule_id}". {did_you_mean(rule_id, rules.RULES) or ""}'.strip())
     return rule_id
 

@@ -1,6 +1,7 @@
 """Rules turned off by the settings, or by `# manifest2hcl: ignore[ID, ...]` and `ignore-document[ID, ...]`."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from manifest2hcl.core.findings import Finding
@@ -11,7 +12,7 @@ _DIRECTIVE = r"(?:#|//)\s*manifest2hcl:\s*ignore{}(?:\[([^]\n]*)\]|(?![\w[-]))"
 
 
 def is_silenced(finding: Finding, settings: Settings) -> bool:
-    if finding.rule.id in settings.ignore:
+    if _is_among(finding, settings.ignore):
         return True
     # A followed value may have been written in another file than its resource.
     is_followed = finding.manifest and finding.manifest.document.is_followed
@@ -34,7 +35,11 @@ def _has_directives(source: Source) -> bool:
 
 def _names(finding: Finding, text: str, scope: str) -> bool:
     directives = re.finditer(_DIRECTIVE.format(scope), text)
-    return any(found[1] is None or finding.rule.id in re.findall(r"[\w-]+", found[1]) for found in directives)
+    return any(found[1] is None or _is_among(finding, re.findall(r"[\w-]+", found[1])) for found in directives)
+
+
+def _is_among(finding: Finding, ids: Collection[str]) -> bool:
+    return finding.rule.id in ids or finding.rule.part in ids
 
 
 def _with_heading(document: Document) -> str:

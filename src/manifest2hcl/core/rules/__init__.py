@@ -4,6 +4,7 @@
 from manifest2hcl.core.rules.cluster import *
 from manifest2hcl.core.rules.normalising import *
 from manifest2hcl.core.rules.reading import *
+from manifest2hcl.core.rules.registry import PARTS as PARTS
 from manifest2hcl.core.rules.registry import RULES as RULES
 from manifest2hcl.core.rules.requests import *
 from manifest2hcl.core.rules.terraform import *

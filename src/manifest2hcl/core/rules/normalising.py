@@ -10,6 +10,7 @@ from manifest2hcl.core.rules.registry import (
     SILENT,
     SURPRISING,
     WARNING,
+    part_of,
     rule,
 )
 
@@ -27,13 +28,6 @@ ALLOCATED_VALUE = rule(
     "Remove it, so that the next cluster can choose its own.",
     fixable=True,
 )
-NULL_VALUE = rule(
-    "null-value",
-    MENDED,
-    "The provider never sends a null, and then waits for it to come back: the plan drifts or the apply fails.",
-    "Remove the field.",
-    fixable=True,
-)
 MEANINGFUL_NULL = rule(
     "meaningful-null",
     (WARNING, WARNING, ERROR),
@@ -44,10 +38,11 @@ MEANINGFUL_NULL = rule(
 EMPTY_VALUE = rule(
     "empty-value",
     MENDED,
-    "The server does not send this empty or zero value back, so the apply fails and taints the object.",
+    "The server does not send this null, empty or zero value back, so the plan drifts or the apply fails.",
     "Remove the field: leaving it out means the same.",
     fixable=True,
 )
+NULL_VALUE = part_of(EMPTY_VALUE, "null-value")
 QUANTITY_FORM = rule(
     "quantity-form",
     MENDED,
@@ -55,12 +50,8 @@ QUANTITY_FORM = rule(
     "Write it the way that the server does.",
     fixable=True,
 )
-QUANTITY_AS_NUMBER = rule(
-    "quantity-as-number",
-    SILENT,
-    "A small whole quantity works as a number. It is written as text like the others.",
-    "Nothing to do.",
-)
+# A small whole quantity works as a number. It is written as text like the others.
+QUANTITY_AS_NUMBER = part_of(QUANTITY_FORM, "quantity-as-number", SILENT)
 SCALAR_TYPE = rule(
     "scalar-type",
     MENDED,
@@ -166,7 +157,7 @@ EXPORTED_SECRET = rule(
 UNICODE_FORM = rule(
     "unicode-form",
     SURPRISING,
-    "Terraform stores text in Unicode NFC, so the cluster gets other bytes than the input has.",
+    "Terraform stores text in Unicode NFC, so the bytes would change. convert stops, unless kubectl can carry it.",
     "If the bytes matter, put the value in a ConfigMap's binaryData or in a Secret.",
 )
 MANAGED_OBJECT = rule(

@@ -1,6 +1,6 @@
 """Findings about files and their syntax."""
 
-from manifest2hcl.core.rules.registry import ERROR, FATAL, NOTE, OFF, REFUSED, SURPRISING, WARNING, rule
+from manifest2hcl.core.rules.registry import ERROR, FATAL, NOTE, OFF, REFUSED, SURPRISING, WARNING, part_of, rule
 
 UNREADABLE_INPUT = rule(
     "unreadable-input",
@@ -81,18 +81,14 @@ NOT_AN_OBJECT = rule(
     "A file or document holds no cluster object, and is passed over.",
     "If it should be an object, give it apiVersion, kind and metadata.",
 )
-KUSTOMIZATION = rule(
-    "kustomization",
-    (NOTE, OFF, OFF),
-    "A folder of CRDs is read as it is. The labels or annotations that its kustomization adds do not reach the output.",
-    "To have them, let kustomize build the folder: manifest2hcl convert -k DIR",
-)
 KUSTOMIZE_NEEDED = rule(
     "kustomize-needed",
     REFUSED,
     "A kustomization changes the objects in its folder, so the files alone are not what the cluster should get.",
     "Let kustomize build the folder: manifest2hcl convert -k DIR",
 )
+# A folder of CRDs is read as it is, without the labels or annotations that its kustomization adds.
+KUSTOMIZATION = part_of(KUSTOMIZE_NEEDED, "kustomization", (NOTE, OFF, OFF))
 RENDER_FAILED = rule(
     "render-failed",
     REFUSED,

@@ -1,6 +1,6 @@
 """Findings about what the server refuses."""
 
-from manifest2hcl.core.rules.registry import BROKEN, ERROR, FATAL, OFF, SURPRISING, rule
+from manifest2hcl.core.rules.registry import BROKEN, ERROR, FATAL, OFF, SURPRISING, part_of, rule
 
 UNKNOWN_FIELD = rule(
     "unknown-field",
@@ -23,26 +23,23 @@ MISSING_FIELD = rule(
 INVALID_VALUE = rule(
     "invalid-value",
     BROKEN,
-    "The field does not allow this value, so the server refuses the object.",
+    "The server refuses this name, label or value: by itself, beside another field, or for its CRD's schema.",
     "Change the value.",
 )
-CONFLICTING_FIELDS = rule(
-    "conflicting-fields",
-    (OFF, ERROR, ERROR),
-    "Each field is valid alone, but the server refuses them together, as with a mount that has no volume.",
-    "Change one of them.",
+CONFLICTING_FIELDS = part_of(INVALID_VALUE, "conflicting-fields", (OFF, ERROR, ERROR), "Change one of them.")
+SCHEMA_VIOLATION = part_of(INVALID_VALUE, "schema-violation", remedy="Change the value to fit the CRD.")
+INVALID_NAME = part_of(INVALID_VALUE, "invalid-name", remedy="Rename it.")
+INVALID_LABEL = part_of(
+    INVALID_VALUE,
+    "invalid-label",
+    remedy="Use at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end. A key may have a "
+    "lower-case DNS prefix and a '/'.",
 )
 FEATURE_GATE = rule(
     "feature-gate",
     SURPRISING,
     "This field or API version is off by default. A cluster that has it off drops the field, or lacks the API.",
     "Remove it, or turn this rule off if your cluster has the feature.",
-)
-SCHEMA_VIOLATION = rule(
-    "schema-violation",
-    BROKEN,
-    "A custom resource breaks its CRD's schema, so the server refuses it.",
-    "Change the value to fit the CRD.",
 )
 REMOVED_API = rule(
     "removed-api",
@@ -79,17 +76,4 @@ DUPLICATE_MERGE_KEY = rule(
     BROKEN,
     "Two list elements share the key that identifies them, such as an env name. Server-side apply refuses that.",
     "Remove or rename one of them.",
-)
-INVALID_NAME = rule(
-    "invalid-name",
-    BROKEN,
-    "Kubernetes does not allow this name or namespace, so the apply fails.",
-    "Rename it.",
-)
-INVALID_LABEL = rule(
-    "invalid-label",
-    BROKEN,
-    "Kubernetes does not allow this label or annotation, so the apply fails.",
-    "Use at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end. A key may have a "
-    "lower-case DNS prefix and a '/'.",
 )
