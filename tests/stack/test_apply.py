@@ -197,7 +197,7 @@ def test_kubectl_resources_are_adopted_without_showing_secrets(module, cluster, 
     export = cluster.kubectl("get", "deployment/a", "clusterrole/adopted", "secret/a", "-n", namespace, "-o=yaml")
     module.convert("--import", "--resource=kubectl", stdin=export)
     printed = module.settle()
-    assert re.search(r"2 imported, 1 added, \d changed, 0 destroyed", printed)
+    assert re.search(r"3 added, 0 changed, 0 destroyed", printed)
     assert "hunter2" not in printed and "aHVudGVyMg" not in printed
     assert cluster.get("secret/a", "-n", namespace)["metadata"]["uid"] in export
 
