@@ -13,8 +13,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from devtools import generate_docs, stack
+from tests.sources.test_rendering import CHART
 from tests.support import ROOT, TOOL, doc, run, write
-from tests.test_rendering import CHART
 
 PACKAGE = ROOT / "src/manifest2hcl"
 EXAMPLE = ROOT / "examples/quickstart/web.yaml"

@@ -6,8 +6,8 @@ import pytest
 
 from manifest2hcl import api
 from manifest2hcl.hcl.reader import read_blocks
+from tests.edit.test_clean import cleaned
 from tests.support import ROOT, as_written, crd, doc, fixture, found_rules, pod_spec
-from tests.test_clean import cleaned
 
 HERE = "namespace: shop"
 TRAPS = {"sticky-default", "allocation-trap", "immutable-trap"}

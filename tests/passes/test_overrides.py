@@ -6,8 +6,8 @@ import re
 import pytest
 
 from manifest2hcl.hcl.reader import read_blocks
+from tests.passes.test_passes import at
 from tests.support import crd, deployment, doc, hcl, notices, objects, only, pod_spec, refusal, run, write
-from tests.test_passes import at
 
 HERE = "namespace: shop"
 MAIN = "spec.template.spec.containers[name=main]"
