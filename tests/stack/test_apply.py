@@ -328,10 +328,11 @@ def test_a_crd_with_its_instance_does_not_plan(module):
     assert "did not recognize GroupVersionKind" in module.attempt("plan").stdout
 
 
-def test_a_self_deleting_job_is_created_again(module, cluster, namespace):
+def test_a_job_that_would_delete_itself_stays(module, cluster, namespace):
     template = f"{{spec: {pod_spec(more='restartPolicy: Never')}}}"
     job = doc("Job", f"spec: {{ttlSecondsAfterFinished: 0, completions: 0, template: {template}}}")
-    assert "self-deleting-job" in module.convert("-n", namespace, stdin=job)
+    module.convert("-n", namespace, stdin=job)
     module.must("apply", "-auto-approve")
-    wait_until(lambda: not cluster.get("job/a", "-n", namespace))
-    assert "1 to add" in module.must("plan")
+    wait_until(lambda: cluster.get("job/a", "-n", namespace)["status"].get("completionTime"))
+    module.must("plan", "-detailed-exitcode")
+    assert "ttlSecondsAfterFinished" not in cluster.get("job/a", "-n", namespace)["spec"]

@@ -11,10 +11,6 @@ from manifest2hcl.terraform.types import BY_OPTION, KUBECTL, MANIFEST, TYPED, ty
 from manifest2hcl.terraform.types.base import Draft, ResourceType
 
 _CRD_FIRST = "its CRD would have to be applied first"
-_EDIT_ADVICE = (
-    "Undo the edit. Or make it with kubectl first, and convert with --force.\n"
-    "Or convert with --force and run: terraform apply -replace={}\nThat deletes the object and creates it anew."
-)
 
 
 class Choice(NamedTuple):
@@ -77,7 +73,7 @@ class _Chooser:
     def _chosen(self, chosen: ResourceType, findings: list[Finding]) -> Choice:
         subject, draft, first = self.subject, self.drafts[chosen], self.order[0]
         address = f"{draft.block_type}.{subject.name}"
-        findings = [*findings, *(item._replace(advice=_EDIT_ADVICE.format(address)) for item in draft.edit_problems)]
+        findings = [*findings, *(item._replace(advice=_edit_advice(draft, address)) for item in draft.edit_problems)]
         if subject.is_kept and subject.is_retained:
             return Choice(chosen, draft, findings, _first_possible(subject, _preferred(subject)).option)
         if chosen is first:
@@ -110,6 +106,17 @@ class _Chooser:
         obstacles = self.obstacles[order[0] if is_secret or MANIFEST not in order else MANIFEST]
         advices = [" ".join([*filter(None, [item.advice]), *ways, *_accepting(item)]) for item in obstacles]
         return [item.at_level(Level.ERROR)._replace(advice=text) for item, text in zip(obstacles, advices, strict=True)]
+
+
+def _edit_advice(draft: Draft, address: str) -> str:
+    # A guarded resource creates before it destroys, so -replace would fail.
+    way = (
+        "delete it with kubectl before you apply." if draft.needs_guard else f"run: terraform apply -replace={address}"
+    )
+    return (
+        "Undo the edit. Or make it with kubectl first, and convert with --force.\n"
+        f"Or convert with --force and {way}\nThat deletes the object and creates it anew."
+    )
 
 
 def held_type(subject: Subject) -> ResourceType | None:
