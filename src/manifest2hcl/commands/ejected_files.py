@@ -26,7 +26,7 @@ def refuse_ejected(job: Job, paths: Collection[str]) -> None:
 
 
 def lacks_versions(job: Job, folder: Folder) -> bool:
-    has_block = any(block.type == "terraform" for _, block in folder.blocks)
+    has_block = ("terraform",) in folder.declared
     return job.settings.eject and not has_block and not os.path.exists(os.path.join(job.folder, "versions.tf"))
 
 
