@@ -216,6 +216,7 @@ def test_jobs_that_depend_on_the_occasion_exist_only_then(tmp_path):
         return f"{{{{ if .Release.{flag} }}}}\n{text}{{{{ end }}}}"
 
     files = {
+        "chart/templates/refusing.yaml": only_if("IsUpgrade", '{{ fail "the password is needed" }}'),
         "chart/templates/first.yaml": only_if("IsInstall", doc("Job", name="first")),
         "chart/templates/later.yaml": only_if(
             "IsUpgrade", doc("Job", "", "later", "annotations: {helm.sh/hook: pre-upgrade} ")

@@ -4,7 +4,8 @@ import io
 import os
 import re
 import tarfile
-from collections.abc import Collection, Iterator
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from manifest2hcl.read.documents import read_documents
 
 _RANDOM = r"(?:rand[A-Z]\w+|uuidv4|gen[A-Z]\w+|htpasswd|bcrypt|shuffle|encryptAES|now)\b"
 _ASKED_API = r'(APIVersions\.Has\s+|apiVersions\.has"\s*\(\s*dict\s+"version"\s+)"([\w./-]+)"'
+_OCCASION = rb"(?<![$\w.])[$\w.]*\.Release\.Is(Install|Upgrade)\b"
 
 
 class ChartFiles:
@@ -45,22 +47,33 @@ class ChartFiles:
     def asked_apis(self) -> list[str]:
         return sorted({api for _, api in re.findall(_ASKED_API, self.code)})
 
-    def has_conditional_jobs(self) -> bool:
-        """Whether a template with a Job or a hook asks if this is an install or an upgrade."""
-        texts = (content for content in self.files.values() if b"kind: Job" in content or b"helm.sh/hook" in content)
-        return any(asks_for_occasion(content.decode(errors="replace")) for content in texts)
+    def as_upgrade(self) -> dict[str, bytes]:
+        """Each template with a Job or a hook that asks if this is an install or an upgrade, told that it is the latter.
 
-    def write_denying(self, apis: Collection[str], folder: str) -> None:
-        """A copy in which no question about these APIs can be answered with yes."""
+        helm --is-upgrade would tell all templates, and many then refuse to go on without a password to look up.
+        """
+        paths = [path for path, content in self.files.items() if b"kind: Job" in content or b"helm.sh/hook" in content]
+        answers = {b"Install": b"false", b"Upgrade": b"true"}
+        told = {path: re.sub(_OCCASION, lambda asked: answers[asked[1]], self.files[path]) for path in paths}
+        return {path: content for path, content in told.items() if content != self.files[path]}
+
+    def deny(self, apis: Collection[str]) -> None:
+        """Makes sure that no question about these APIs can be answered with yes."""
 
         def denied(question: re.Match[bytes]) -> bytes:
             return question[1] + b'"unserved"' if question[2].decode() in apis else question[0]
 
-        for path, content in self.files.items():
-            target = os.path.join(folder, *path.split("/"))
+        self.files = {path: re.sub(_ASKED_API.encode(), denied, content) for path, content in self.files.items()}
+
+    def write(self, folder: str, changed: Mapping[str, bytes]) -> str:
+        """Gives the path of the copy, which is a new folder in `folder`."""
+        copy = tempfile.mkdtemp(dir=folder)
+        for path, content in {**self.files, **changed}.items():
+            target = os.path.join(copy, *path.split("/"))
             os.makedirs(os.path.dirname(target), exist_ok=True)
             with open(target, "wb") as file:
-                file.write(re.sub(_ASKED_API.encode(), denied, content))
+                file.write(content)
+        return copy
 
     def _source(self, path: str) -> Source:
         return Source(path, self.files.get(path, b"").decode("utf-8-sig", errors="replace"))

@@ -61,8 +61,10 @@ class LocalChart:
         # `helm template` claims every version that a built-in group has ever had.
         asked = [api for api in self.files.asked_apis() if api.count("/") == 1 and is_built_in_group(api)]
         if removed := set(asked) - self.known_apis:
-            self._path = os.path.join(self._folder, "chart")
-            self.files.write_denying(removed, self._path)
+            self.files.deny(removed)
+            self._path = self.files.write(self._folder, {})
+        changed = self.files.as_upgrade()
+        self._upgrade_path = self.files.write(self._folder, changed) if changed else None
 
     def render(self, custom_apis: Collection[str], *, is_second: bool = False) -> Rendering:
         if is_second and chart_files.calls_now(self.code):
@@ -72,15 +74,13 @@ class LocalChart:
         command += [f"--api-versions={api}" for api in sorted({*self.known_apis, *custom_apis})]
         # Helm reads this flag as a line of CSV.
         command += ['--values="{}"'.format(path.replace('"', '""')) for path in self._values]
+        command += ["--", self.release.name]
         # An absolute path is never taken for a name in a repository.
-        target = ["--", self.release.name, os.path.abspath(self._path)]
-        rendering = self._by_template(output_of(self.name, [*command, *target]))
-        if self.files.has_conditional_jobs():
-            # A chart may refuse to be upgraded without the passwords that it would look up.
+        rendering = self._by_template(output_of(self.name, [*command, os.path.abspath(self._path)]))
+        if self._upgrade_path:
+            # Such a template may still refuse to go on without something that it would look up.
             with suppress(Failure):
-                return _with_upgrade(
-                    rendering, self._by_template(output_of(self.name, [*command, "--is-upgrade", *target]))
-                )
+                return _with_upgrade(rendering, self._by_template(output_of(self.name, [*command, self._upgrade_path])))
         return rendering
 
     def differences(self, custom_apis: Collection[str]) -> Iterator[Finding]:
