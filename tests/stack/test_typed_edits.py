@@ -17,6 +17,7 @@ from devtools.generate_facts import NO_LOOK_UPS
 from manifest2hcl.terraform.types.typed.mapping import typed_kinds
 from manifest2hcl.terraform.types.typed.written_defaults import WRITTEN_ONCE_REMOVED
 from tests.stack.typed_support import CONTROLLERS, FACTS, arguments, assert_alike, fresh, known_kind, live, smallest
+from tests.support import run
 
 pytestmark = pytest.mark.stack
 # The first two are replaced at every edit, and the last cannot be edited at all.
@@ -56,8 +57,7 @@ def test_a_field_goes_and_comes_back(new_module, tmp_path_factory):
         module, uids = new_module(cluster), None
         for objects in (full, bare, full):
             stream = "\n".join(map(json.dumps, objects))
-            notices = module.convert("--resource", "typed", "--ignore", "typed-wait", stdin=stream)
-            flags = re.findall(r"-replace=\S+", notices)
+            flags, deleted = _follow_the_messages(module, cluster, stream)
             module.must("apply", "-auto-approve", *flags)
             module.must("plan", "-detailed-exitcode")
             stored = [live(cluster, body) for body in objects]
@@ -65,8 +65,25 @@ def test_a_field_goes_and_comes_back(new_module, tmp_path_factory):
 
             before, uids = uids, {body["metadata"]["uid"]: body for body in stored}
             replaced = [body for uid, body in (before or {}).items() if uid not in uids and not _is_disposable(body)]
+            replaced = [body for body in replaced if body["metadata"]["name"] not in deleted]
             names = [re.sub(r"\W", "_", body["metadata"]["name"]) for body in replaced]
             assert [name for name in names if not any(flag.endswith(f"_{name}") for flag in flags)] == []
+
+
+def _follow_the_messages(module, cluster, stream):
+    """Gives the flags for the apply, and the names of the objects that had to be deleted first."""
+    options = ["--resource=typed", "--ignore=typed-wait"]
+    said = run("convert", "-o", module.folder / "main.tf", *options, stdin=stream).stderr
+    flags, deleted = [], []
+    for message in re.split(r"\n(?=\S)", said):
+        if re.search("delete it with kubectl|kubectl delete first", message):
+            kind, *namespace, name = re.search(r"\] (\S+): ", message)[1].split("/")
+            cluster.kubectl("delete", "--ignore-not-found", kind, name, *(f"--namespace={item}" for item in namespace))
+            deleted.append(name)
+        else:
+            flags += re.findall(r"-replace=\S+", message)
+    module.convert(*options, "--force", stdin=stream)
+    return flags, deleted
 
 
 def _is_disposable(body):

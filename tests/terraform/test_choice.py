@@ -108,3 +108,12 @@ def test_webhooks_that_block_the_same_objects_name_them_once():
     hook = "webhooks: [{rules: [{apiGroups: ['*'], resources: ['*']}]}]"
     text = "".join(doc("ValidatingWebhookConfiguration", hook, name) for name in "abc") + doc("ConfigMap")
     assert hcl(text).count("kubernetes_manifest.configmap_a") == 1
+
+
+def test_an_edit_that_the_type_cannot_hold_stops_until_it_is_forced(convert):
+    before = convert(doc("ConfigMap", "data: {a: b}"), "--resource=manifest,kubectl").output
+    edited = doc("ConfigMap", 'data: {a: "e\\u0301"}')
+    for _ in range(2):
+        stopped = convert(edited, "--resource=manifest,kubectl")
+        assert (stopped.returncode, stopped.output) == (2, before)
+    assert 'resource "kubectl_manifest"' in convert(edited, "--resource=manifest,kubectl", "--force").output

@@ -1,6 +1,7 @@
 """What follows what, in one conversion and across a module."""
 
 import json
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -142,3 +143,12 @@ def test_crds_may_name_a_generated_file(tmp_path):
         "stray-namespace"
         in run("lint", "--crds", tmp_path / "crds.tf", "-", stdin=doc("Widget", metadata="namespace: a")).stdout
     )
+
+
+def test_an_operator_that_needs_its_own_instance_makes_no_cycle():
+    owner = "ownerReferences: [{apiVersion: shop.example/v1, kind: Widget, name: a, uid: a}]"
+    settings = doc("ConfigMap", metadata=owner)
+    reading = operator().replace("image: press}", "image: press, envFrom: [{configMapRef: {name: a}}]}")
+    found = edges(hcl(doc("Widget", metadata="namespace: default") + settings + reading))
+    order = list(TopologicalSorter(found).static_order())
+    assert order.index("configmap_a") < order.index("deployment_a") and "deployment_a" not in found["widget_a"]

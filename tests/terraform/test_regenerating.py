@@ -66,6 +66,20 @@ def test_an_address_does_not_pass_to_another_namespace_or_group(convert, before,
     assert "its address" in convert(*after).stderr
 
 
+def test_an_address_that_a_state_may_still_have_does_not_pass_to_another_object(convert):
+    convert(MAP, "--name-template=first")
+    convert(MAP)
+    template = "--name-template={{ 'first' if name == 'b' else default }}"
+    assert "kubernetes_manifest.first was that of" in convert(MAP + doc("ConfigMap", name="b"), template).stderr
+
+
+def test_an_object_that_was_let_go_is_imported_on_its_return_to_the_same_address(convert):
+    convert(MAP + doc("Namespace"))
+    convert(MAP, "--retain=Namespace")
+    for _ in range(2):
+        assert targets(convert(MAP + doc("Namespace")).output, "import", "to") == ["kubernetes_manifest.namespace_a"]
+
+
 def test_one_line_names_what_is_new_and_what_goes(convert):
     convert(MAP + doc("Service"))
     [note] = convert(MAP + doc("ConfigMap", name="b")).stderr.splitlines()
