@@ -93,6 +93,8 @@ class Environment:
             if result.returncode:
                 print(self.namespace, "failed:", result.stdout[result.stdout.find("Error") :][:1500])
                 self.module.adopt()
+                if "Duplicate value" in result.stdout:
+                    self.set_ports(team)
                 result = self.module.attempt("apply", "-auto-approve")
         kinds = ",".join({kind for output in team.outputs for kind, _ in output})
         live = self.cluster.get(kinds, "-n", self.namespace)["items"]
@@ -102,6 +104,14 @@ class Environment:
         assert not lost, result.stdout
         assert result.returncode == 0 and team.outputs[-1] <= uids.keys(), result.stdout
         self.applied, self.uids = len(team.outputs) - 1, uids
+
+    def set_ports(self, team):
+        """The way on that docs/troubleshooting.md gives, for an edit that comes along with a handover."""
+        for service in (item for item in team.objects() if item["kind"] == "Service"):
+            patch = json.dumps({"spec": {"ports": service["spec"].get("ports"), "type": service["spec"].get("type")}})
+            name = service["metadata"]["name"]
+            if self.cluster.get(f"service/{name}", "-n", self.namespace):
+                self.cluster.kubectl("patch", "service", name, "-n", self.namespace, "--type=merge", "-p", patch)
 
 
 @pytest.mark.timeout(600 * ROUNDS)

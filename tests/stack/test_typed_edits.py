@@ -74,6 +74,7 @@ def _follow_the_messages(module, cluster, stream):
     """Gives the flags for the apply, and the names of the objects that had to be deleted first."""
     options = ["--resource=typed", "--ignore=typed-wait"]
     said = run("convert", "-o", module.folder / "main.tf", *options, stdin=stream).stderr
+    said += module.convert(*options, "--force", stdin=stream)
     flags, deleted = [], []
     for message in re.split(r"\n(?=\S)", said):
         if re.search("delete it with kubectl|kubectl delete first", message):
@@ -82,7 +83,6 @@ def _follow_the_messages(module, cluster, stream):
             deleted.append(name)
         else:
             flags += re.findall(r"-replace=\S+", message)
-    module.convert(*options, "--force", stdin=stream)
     return flags, deleted
 
 
