@@ -152,3 +152,13 @@ def test_an_operator_that_needs_its_own_instance_makes_no_cycle():
     found = edges(hcl(doc("Widget", metadata="namespace: default") + settings + reading))
     order = list(TopologicalSorter(found).static_order())
     assert order.index("configmap_a") < order.index("deployment_a") and "deployment_a" not in found["widget_a"]
+
+
+def test_a_guard_does_not_spread_to_a_resource_that_takes_objects_over(tmp_path):
+    rules = "rules: [{select: Namespace, resource: kubectl}]"
+    settings = f"conversions: {{a: {{inputs: [in.yaml], output: a.tf, namespace: a, resource: typed, {rules}}}}}"
+    text = doc("Namespace") + doc("Service", "spec: {ports: [{port: 80}]}")
+    run("sync", cwd=write(tmp_path, {"in.yaml": text, "manifest2hcl.yaml": settings}))
+    output = (tmp_path / "a.tf").read_text()
+    assert 'resource "kubernetes_manifest" "service_a_a"' in output and "create_before_destroy" not in output
+    assert run("sync", "--check", cwd=tmp_path).returncode == 0
