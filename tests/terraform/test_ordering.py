@@ -160,5 +160,16 @@ def test_a_guard_does_not_spread_to_a_resource_that_takes_objects_over(tmp_path)
     text = doc("Namespace") + doc("Service", "spec: {ports: [{port: 80}]}")
     run("sync", cwd=write(tmp_path, {"in.yaml": text, "manifest2hcl.yaml": settings}))
     output = (tmp_path / "a.tf").read_text()
-    assert 'resource "kubernetes_manifest" "service_a_a"' in output and "create_before_destroy" not in output
+    assert 'resource "kubernetes_manifest" "service_a"' in output and "create_before_destroy" not in output
     assert run("sync", "--check", cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "resource", "comes_first"),
+    [("", "manifest", True), ("", "kubectl", False), ("immutable: true", "manifest", False)],
+)
+def test_a_renamed_config_map_comes_first_unless_that_could_delete_or_block_it(convert, body, resource, comes_first):
+    for name in ("old", "new"):
+        reading = deployment(container=f"envFrom: [{{configMapRef: {{name: {name}}}}}]")
+        output = convert(reading + doc("ConfigMap", body, name), f"--resource={resource}").output
+    assert ("create_before_destroy" in output) is comes_first
