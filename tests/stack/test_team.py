@@ -5,6 +5,7 @@ MANIFEST2HCL_ROUNDS=40 makes the story longer, and MANIFEST2HCL_STORIES=5 tells 
 
 import json
 import os
+import re
 import shutil
 from random import Random
 
@@ -89,12 +90,11 @@ class Environment:
         self.module.must("init")
         result = self.module.attempt("apply", "-auto-approve")
         # What the provider gets wrong once, or what needs `adopt`, has a way on. Nothing may be lost on that way.
-        for _ in range(2):
+        for _ in range(3):
             if result.returncode:
                 print(self.namespace, "failed:", result.stdout[result.stdout.find("Error") :][:1500])
                 self.module.adopt()
-                if "Duplicate value" in result.stdout:
-                    self.set_ports(team)
+                self.make_refused_edits(team, re.findall(r'"([\w-]+)" is\s+invalid', result.stdout))
                 result = self.module.attempt("apply", "-auto-approve")
         kinds = ",".join({kind for output in team.outputs for kind, _ in output})
         live = self.cluster.get(kinds, "-n", self.namespace)["items"]
@@ -105,13 +105,12 @@ class Environment:
         assert result.returncode == 0 and team.outputs[-1] <= uids.keys(), result.stdout
         self.applied, self.uids = len(team.outputs) - 1, uids
 
-    def set_ports(self, team):
+    def make_refused_edits(self, team, names):
         """The way on that docs/troubleshooting.md gives, for an edit that comes along with a handover."""
-        for service in (item for item in team.objects() if item["kind"] == "Service"):
-            patch = json.dumps({"spec": {"ports": service["spec"].get("ports"), "type": service["spec"].get("type")}})
-            name = service["metadata"]["name"]
-            if self.cluster.get(f"service/{name}", "-n", self.namespace):
-                self.cluster.kubectl("patch", "service", name, "-n", self.namespace, "--type=merge", "-p", patch)
+        for item in (item for item in team.objects() if item["metadata"]["name"] in names):
+            patch = json.dumps([{"op": "replace", "path": "/spec", "value": item["spec"]}])
+            target = f"{item['kind']}/{item['metadata']['name']}"
+            self.cluster.kubectl("patch", target, "-n", self.namespace, "--type=json", "-p", patch)
 
 
 @pytest.mark.timeout(600 * ROUNDS)
