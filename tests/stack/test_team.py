@@ -90,7 +90,7 @@ class Environment:
         self.module.must("init")
         result = self.module.attempt("apply", "-auto-approve")
         # What the provider gets wrong once, or what needs `adopt`, has a way on. Nothing may be lost on that way.
-        for _ in range(3):
+        for _ in range(4):
             if result.returncode:
                 print(self.namespace, "failed:", result.stdout[result.stdout.find("Error") :][:1500])
                 self.module.adopt()
@@ -110,7 +110,8 @@ class Environment:
         for item in (item for item in team.objects() if item["metadata"]["name"] in names):
             patch = json.dumps([{"op": "replace", "path": "/spec", "value": item["spec"]}])
             target = f"{item['kind']}/{item['metadata']['name']}"
-            self.cluster.kubectl("patch", target, "-n", self.namespace, "--type=json", "-p", patch)
+            command = ["delete", target] if item["kind"] == "Job" else ["patch", target, "--type=json", "-p", patch]
+            self.cluster.kubectl(*command, "-n", self.namespace)
 
 
 @pytest.mark.timeout(600 * ROUNDS)
