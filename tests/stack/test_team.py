@@ -23,12 +23,12 @@ _CLAIM = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage"
 
 
 class Team:
-    """Its input and flags, and the objects of each output that it got."""
+    """Its input and settings, and the objects of each output that it got."""
 
     def __init__(self, random, folder):
         self.random, self.folder = random, folder
         self.pick = editable_objects.Choices(random)
-        self.flags = {"--force-namespace": "${var.space}"}
+        self.settings = {"force_namespace": "${var.space}", "vars": ["space"]}
         self.absent = set()
         self.outputs = []
 
@@ -47,33 +47,35 @@ class Team:
 
     def change(self):
         """A change at which the tool stops is given up."""
-        random, before = self.random, (dict(self.pick.made), dict(self.flags), set(self.absent))
+        random, before = self.random, (dict(self.pick.made), dict(self.settings), set(self.absent))
         match random.randrange(7):
             case 0 | 1:
                 self.pick.edit(share=0.1)
             case 2:
-                self.flags["--name-template"] = random.choice(["{{ default }}", "a_{{ default }}", "b_{{ default }}"])
+                self.settings["name_template"] = random.choice(["{{ default }}", "a_{{ default }}", "b_{{ default }}"])
             case 3:
-                self.flags["--resource"] = random.choice(["manifest", "typed", "kubectl", "typed,kubectl"])
+                self.settings["resource"] = random.choice(["manifest", "typed", "kubectl", "typed,kubectl"])
             case 4:
-                self.flags["--retain"] = random.choice(["Secret", "PersistentVolumeClaim", "ConfigMap", "Nothing"])
+                self.settings["retain"] = [random.choice(["Secret", "PersistentVolumeClaim", "ConfigMap", "Nothing"])]
             case 5:
                 self.absent ^= {random.choice(["Secret", "PersistentVolumeClaim", "ConfigMap", "Service"])}
             case 6:
-                self.flags["--label"] = random.choice(["team=a", "team=b"])
+                self.settings["labels"] = {"team": random.choice(["a", "b"])}
         if not self.convert():
-            self.pick.made, self.flags, self.absent = before
+            self.pick.made, self.settings, self.absent = before
 
     def convert(self):
         items = self.objects()
-        flags = [f"{flag}={value}" for flag, value in self.flags.items()]
-        text = "\n".join(map(json.dumps, items))
-        result = run("convert", "-o", self.folder / "main.tf", *flags, stdin=text)
-        print(result.returncode, flags, self.absent, result.stderr)
-        assert result.returncode in (0, 2) and "Traceback" not in result.stderr
-        if result.returncode == 0:
+        conversion = {"inputs": ["in.json"], "output": "main.tf"} | self.settings
+        files = {"in.json": "\n".join(map(json.dumps, items))}
+        files["manifest2hcl.yaml"] = json.dumps({"conversions": {"app": conversion}})
+        result = run("sync", cwd=write(self.folder, files))
+        print(result.returncode, self.settings, self.absent, result.stderr)
+        assert "Traceback" not in result.stderr
+        # sync exits 1 if it has written.
+        if result.returncode < 2:
             self.outputs.append({(item["kind"], item["metadata"]["name"]) for item in items})
-        return result.returncode == 0
+        return result.returncode < 2
 
 
 class Environment:
@@ -95,6 +97,10 @@ class Environment:
                 print(self.namespace, "failed:", result.stdout[result.stdout.find("Error") :][:1500])
                 self.module.adopt()
                 self.make_refused_edits(team, re.findall(r'"([\w-]+)" is\s+invalid', result.stdout))
+                if "conflict with" in result.stdout:
+                    team.settings["force_conflicts"] = True
+                    assert team.convert()
+                    shutil.copy(team.folder / "main.tf", self.module.folder)
                 result = self.module.attempt("apply", "-auto-approve")
         kinds = ",".join({kind for output in team.outputs for kind, _ in output})
         live = self.cluster.get(kinds, "-n", self.namespace)["items"]
@@ -108,10 +114,12 @@ class Environment:
     def make_refused_edits(self, team, names):
         """The way on that docs/troubleshooting.md gives, for an edit that comes along with a handover."""
         for item in (item for item in team.objects() if item["metadata"]["name"] in names):
-            patch = json.dumps([{"op": "replace", "path": "/spec", "value": item["spec"]}])
-            target = f"{item['kind']}/{item['metadata']['name']}"
-            command = ["delete", target] if item["kind"] == "Job" else ["patch", target, "--type=json", "-p", patch]
-            self.cluster.kubectl(*command, "-n", self.namespace)
+            target = [item["kind"], item["metadata"]["name"], "-n", self.namespace]
+            if item["kind"] in _REPLACED_BY_DESIGN:
+                self.cluster.kubectl("delete", *target)
+            else:
+                patch = json.dumps([{"op": "replace", "path": "/spec", "value": item["spec"]}])
+                self.cluster.kubectl("patch", *target, "--type=json", "-p", patch)
 
 
 @pytest.mark.timeout(600 * ROUNDS)
