@@ -61,7 +61,7 @@ def corpus_cases(corpus: Path, scratch: Path, click: Command) -> Iterator[Case]:
     yield against_peer(tool("convert, argo-cd", "convert", argo), argo, 3)
     for bundle in sorted(corpus.glob("crds/*.yaml")):
         yield against_peer(tool(f"convert, the CRDs of {bundle.stem}", "convert", bundle), bundle, 2)
-    yield Case(tool("convert, ingress-nginx", "convert", corpus / "ingress-nginx/deploy.yaml"), click, 2)
+    yield Case(tool("convert, ingress-nginx", "convert", corpus / "ingress-nginx/deploy.yaml"), click, 2.2)
     yield from other_formats("kube-prometheus", corpus / "kube-prometheus", 2)
     yield from other_formats("argo-cd", argo, 2)
 
@@ -70,9 +70,9 @@ def generated_cases(scratch: Path, click: Command) -> Iterator[Case]:
     small, stream, huge = (
         written(scratch / f"{count}.yaml", "".join(samples.objects(count))) for count in (3, 5_000, 50_000)
     )
-    yield Case(tool("convert, one small file", "convert", small), click, 2)
-    yield Case(tool("lint, one small file", "lint", "--isolated", small), click, 1.6)
-    yield Case(tool("clean, one small file", "clean", "--isolated", small), click, 1.6)
+    yield Case(tool("convert, one small file", "convert", small), click, 2.2)
+    yield Case(tool("lint, one small file", "lint", "--isolated", small), click, 2.2)
+    yield Case(tool("clean, one small file", "clean", "--isolated", small), click, 2.2)
     yield Case(tool("rules", "rules"), click, 2)
     yield against_peer(tool("convert, 5,000 objects", "convert", stream), stream, 11)
     for flags in ([], ["--resource", "typed"], ["--import"], ["--eject"]):

@@ -2,10 +2,9 @@
 
 import json
 import shlex
-import subprocess
 from pathlib import Path
 
-from devtools.timing import TOOL, Case, Command, tool, written
+from devtools.timing import Case, Command, run, tool, written
 
 
 def chart_case(charts: Path, scratch: Path) -> Case:
@@ -18,6 +17,6 @@ def chart_case(charts: Path, scratch: Path) -> Case:
         command = ["helm", "template", "app", chart, "--include-crds", *(f"--values={path}" for path in values)]
         renderings.append(shlex.join(command))
     config = written(scratch / "charts/manifest2hcl.yaml", json.dumps({"conversions": conversions}))
-    subprocess.run([TOOL, "sync", "--config", config], check=True, capture_output=True)
+    run(tool("sync", "sync", "--config", config))
     ours = tool(f"sync --check, {len(conversions)} charts", "sync", "--check", "--config", config)
     return Case(ours, Command("helm template of each", ["sh", "-ec", "\n".join(renderings)]), 1)

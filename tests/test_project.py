@@ -116,7 +116,7 @@ def test_no_module_imports_itself_by_way_of_others():
 def test_converting_yaml_imports_nothing_heavy():
     imported = call(sys.executable, "-X", "importtime", "-m", "manifest2hcl", "convert", EXAMPLE).stdout
     assert "manifest2hcl.convert.pipeline" in imported
-    assert re.findall(r"\| +(jinja2|hcl2|lark|urllib.request|difflib|dataclasses)\n", imported) == []
+    assert re.findall(r"\| +(jinja2|hcl2|lark|hashlib|urllib.request|difflib|dataclasses)\n", imported) == []
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

@@ -1,6 +1,5 @@
 """--roll-on-change: a digest of what a workload's pods read, so that a change to it makes new pods."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -63,4 +62,6 @@ def _checksum(digests: list[tuple[str, list[str]]]) -> str:
 
 
 def _sha256(value: Any) -> str:
+    import hashlib
+
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
