@@ -12,6 +12,7 @@ from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.terraform.types import TYPED
 from manifest2hcl.terraform.types.typed.mapping import typed_kinds
 from tests.stack.typed_support import CONTROLLERS, FACTS, arguments, assert_alike, fresh, known_kind, live, smallest
+from tests.support import run, write
 
 pytestmark = pytest.mark.stack
 
@@ -56,6 +57,17 @@ def generated_objects(cluster):
     return objects
 
 
+def _convert(module, objects):
+    conversion = {"inputs": ["in.json"], "output": "main.tf", "resource": "typed", "ignore": ["typed-wait"]}
+    conversion["keep"] = ["spec.ttlSecondsAfterFinished"]
+    settings = json.dumps({"conversions": {"a": conversion}})
+    write(module.folder, {"in.json": "\n".join(map(json.dumps, objects)), "manifest2hcl.yaml": settings})
+    result = run("sync", cwd=module.folder)
+    assert "wrote main.tf" in result.stdout + result.stderr, result.stderr
+    module.must("fmt", "-check", "-diff")
+    module.must("init")
+
+
 def test_every_field_arrives_and_comes_back(new_module, tmp_path_factory):
     with (
         running_cluster(tmp_path_factory.mktemp("judge"), NO_LOOK_UPS) as judge,
@@ -68,7 +80,7 @@ def test_every_field_arrives_and_comes_back(new_module, tmp_path_factory):
             cluster.request("/api/v1/namespaces", {"metadata": {"name": name}})
 
         module = new_module(cluster)
-        module.convert("--resource", "typed", "--ignore", "typed-wait", stdin="\n".join(map(json.dumps, objects)))
+        _convert(module, objects)
         blocks = read_blocks((module.folder / "main.tf").read_text())
         blocks = [block for block in blocks if block.labels[0] != "terraform_data"]
         assert [block.comments for block in blocks if not TYPED.is_named(block.labels[0])] == []
