@@ -10,7 +10,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.findings import REMOVE, Edit, Finding, Set
 from manifest2hcl.core.model import Identity, Manifest, group_of
-from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.core.values import Path, grouped, show_path
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.settings.model import ObjectSettings, Settings
 from manifest2hcl.settings.selectors import Selector, is_glob
@@ -104,10 +104,7 @@ class Bundle:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Manifest]]:
-        by_name: dict[str, list[Manifest]] = {}
-        for manifest in [*self, *self.left_out]:
-            by_name.setdefault(str(manifest.as_given.name), []).append(manifest)
-        return by_name
+        return grouped([*self, *self.left_out], lambda manifest: str(manifest.as_given.name))
 
     @cached_property
     def _settings_by_object(self) -> dict[Manifest, list[ObjectSettings]]:

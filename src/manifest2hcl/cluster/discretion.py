@@ -1,11 +1,10 @@
 """What may be shown of the server's refusal of an object."""
 
 import re
-from typing import Any
 
 from manifest2hcl.cluster.client import Answer
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import elements_at
+from manifest2hcl.core.values import elements_at, walk
 from manifest2hcl.kube.secrecy import is_secret
 
 _WHO_REFUSES = r"""admission webhook "[\w.-]+"|ValidatingAdmissionPolicy '[\w.-]+'|exceeded quota: [\w.-]+"""
@@ -21,10 +20,4 @@ def reason_for(refusal: Answer, manifest: Manifest) -> str:
 
 
 def is_confidential(manifest: Manifest) -> bool:
-    return bool(manifest.sensitive_paths) or _holds_secret(manifest.body)
-
-
-def _holds_secret(value: Any) -> bool:
-    if isinstance(value, dict):
-        return is_secret(value) or any(map(_holds_secret, value.values()))
-    return isinstance(value, list) and any(map(_holds_secret, value))
+    return bool(manifest.sensitive_paths) or any(is_secret(value) for _, value in walk(manifest.body))

@@ -13,7 +13,7 @@ from manifest2hcl.core.computed_fields import DEFAULT_COMPUTED, listed_fields
 from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import dig, mappings_in
+from manifest2hcl.core.values import dig, mappings_in, without
 from manifest2hcl.kube.kinds import CRD, Worth, traits_of
 from manifest2hcl.terraform.types import KUBECTL, MANIFEST
 from manifest2hcl.terraform.types.manifest.updates import computable
@@ -66,7 +66,7 @@ class DryRun:
         if not fits_in_path(manifest.identity):
             return NotAsked("the name is missing or invalid")
         if place := self.client.locate(manifest.api_version, manifest.identity, namespace):
-            metadata = {key: value for key, value in manifest.metadata.items() if key != "namespace"}
+            metadata = without(manifest.metadata, "namespace")
             return _Question(bundle, manifest, place, manifest.body | {"metadata": metadata})
         if manifest.group_kind in self._crds:
             return NotAsked("the CRD is still to be applied")

@@ -8,7 +8,8 @@ from manifest2hcl.cluster.proxy import unusable
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import HEADER_KEYS, Manifest
-from manifest2hcl.core.values import dig, mappings_in
+from manifest2hcl.core.text import first_few
+from manifest2hcl.core.values import dig, mappings_in, without
 from manifest2hcl.existing.show_json import Instance
 
 # Both providers write under this name wherever they do not apply server-side.
@@ -113,12 +114,9 @@ def _uids_seen(resources: list[dict[str, Any]]) -> Iterator[tuple[str, tuple[str
 
 def _has_content(manifest: Manifest) -> bool:
     """Applying nothing but a name leaves no entry in managedFields."""
-    content = [value for key, value in manifest.body.items() if key not in HEADER_KEYS]
-    content += [value for key, value in manifest.metadata.items() if key not in ("name", "namespace")]
-    return any(content)
+    content = without(manifest.body, *HEADER_KEYS), without(manifest.metadata, "name", "namespace")
+    return any(any(part.values()) for part in content)
 
 
 def _names(holdings: list[Holding]) -> str:
-    names = [str(item.manifest) for item in holdings]
-    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return first_few([str(item.manifest) for item in holdings], _MOST_NAMED)

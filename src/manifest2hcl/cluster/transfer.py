@@ -7,8 +7,7 @@ from manifest2hcl.cluster.discretion import reason_for
 from manifest2hcl.cluster.field_sets import FieldSet, undeclared, union
 from manifest2hcl.cluster.holdings import Holding, left_alone
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Identity
-from manifest2hcl.core.values import dig, mapping_at
+from manifest2hcl.core.values import dig, grouped, mapping_at, without
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.kube.defaults import Reach, with_defaults
 from manifest2hcl.kube.managers import is_tool
@@ -26,11 +25,8 @@ class Transfer(NamedTuple):
 
 def plan_transfers(held: list[Holding]) -> tuple[list[Transfer], list[Finding]]:
     """Also gives the reason for each object that cannot have one."""
-    by_object: dict[Identity, list[Holding]] = {}
-    for holding in held:
-        by_object.setdefault(holding.place.identity, []).append(holding)
     transfers, findings = [], []
-    for holders in by_object.values():
+    for holders in grouped(held, lambda holding: holding.place.identity).values():
         planned = list(filter(None, map(_planned, holders)))
         if planned and len({item.writer for item in holders}) > 1:
             addresses = " and ".join(item.instance.address for item in holders)
@@ -111,4 +107,4 @@ def _patch(client: Client, transfer: Transfer, query: str = "") -> Answer:
 
 
 def _content(body: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in body.items() if key not in ("metadata", "status")}
+    return without(body, "metadata", "status")

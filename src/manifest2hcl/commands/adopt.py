@@ -15,7 +15,7 @@ from manifest2hcl.cluster.transfer import Transfer, make_transfer, plan_transfer
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding
 from manifest2hcl.core.model import Document
-from manifest2hcl.core.values import dig, mappings_in
+from manifest2hcl.core.values import dig, mappings_in, without
 from manifest2hcl.existing.show_json import ShowJson
 from manifest2hcl.report.text import count_of
 from manifest2hcl.sources.write import unsafe
@@ -82,10 +82,7 @@ def _is_mark(path: str) -> bool:
 
 def _save(release: Release, records: list[dict[str, Any]]) -> str:
     """Always in a new file, since an earlier run may have saved records that are gone by now."""
-    items = [
-        record | {"metadata": {key: value for key, value in record["metadata"].items() if key not in _SET_BY_SERVER}}
-        for record in records
-    ]
+    items = [record | {"metadata": without(record["metadata"], *_SET_BY_SERVER)} for record in records]
     stem = re.sub(r"[^\w.-]", "_", f"helm-{release.namespace}-{release.name}-")
     try:
         descriptor, partial = tempfile.mkstemp(".partial", stem, ".")  # Only the user can read it.

@@ -13,7 +13,7 @@ from manifest2hcl.commands.partial_sync import check_partial
 from manifest2hcl.convert import pipeline
 from manifest2hcl.convert.normalising import normalise
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Place, all_or_none
+from manifest2hcl.core.findings import Failure, Finding, Place, all_or_none, file_finding
 from manifest2hcl.core.model import Manifest, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.settings.model import Target
@@ -210,7 +210,7 @@ def _old_text(path: str, *, force: bool) -> str:
     except UnicodeDecodeError:
         message = "the old output is not UTF-8 text, so its resources could be lost"
         advice = "Save it as UTF-8 or restore it, or write with --force."
-        raise Failure(Finding(rules.UNSAFE_REGENERATION, message, at=Place(Source(path, "")), advice=advice)) from None
+        raise Failure(file_finding(rules.UNSAFE_REGENERATION, path, message, advice)) from None
 
 
 def _file_id(path: str) -> tuple[int, int] | None:

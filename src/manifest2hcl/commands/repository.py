@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from itertools import islice
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.findings import Finding, file_finding
 from manifest2hcl.core.model import TERRAFORM_SUFFIXES, Source
 from manifest2hcl.emit import headers
 from manifest2hcl.sources.git import git_pattern, repository_of, upwards
@@ -62,7 +62,7 @@ def git_attributes(folder: str, written: Sequence[Change], kept: Collection[str]
     at_risk = [name for name in at_risk if not any(fnmatch(os.path.basename(name), item) for item in patterns)]
     if not is_ours:
         message = f"a checkout with core.autocrlf would change the text in the heredocs of {''.join(at_risk[:1])}"
-        return [], [Finding(rules.LINE_ENDS, message, at=Place(Source(path, "")))] if at_risk else []
+        return [], [file_finding(rules.LINE_ENDS, path, message)] if at_risk else []
     generated = [name for name, new in outputs.items() if headers.is_generated(new[:100].decode(errors="replace"))]
     marks = [f"{git_pattern(os.path.basename(name))} linguist-generated\n" for name in sorted({*generated, *kept})]
     # Another conversion into this folder may need the line ends.

@@ -11,6 +11,7 @@ from manifest2hcl.commands.job import Job
 from manifest2hcl.commands.output_files import plan_folder
 from manifest2hcl.commands.settings_file import Config
 from manifest2hcl.core.findings import Failure, all_or_none, did_you_mean
+from manifest2hcl.core.values import grouped
 from manifest2hcl.sources.load import ReadStdin
 
 
@@ -23,13 +24,10 @@ def plan_sync(config: Config, read_stdin: ReadStdin, processes: int, only: Seque
         advice = did_you_mean(name, names) or f"The conversions are: {', '.join(names)}."
         raise Failure(config.fault(("conversions",), f'there is no conversion "{name}"', advice))
     turned_on: dict[str, Any] = {key: True for key, is_on in switches.items() if is_on}
-    by_folder: dict[str, list[Job]] = {}
-    for job in (_job(config, name) for name in names):
-        job = job._replace(settings=job.settings._replace(**turned_on))
-        by_folder.setdefault(os.path.realpath(job.folder), []).append(job)
-    modules = [
-        _without_shared_crds(jobs) for jobs in by_folder.values() if not only or any(job.name in only for job in jobs)
-    ]
+    jobs = [_job(config, name) for name in names]
+    jobs = [job._replace(settings=job.settings._replace(**turned_on)) for job in jobs]
+    by_folder = grouped(jobs, lambda job: os.path.realpath(job.folder)).values()
+    modules = [_without_shared_crds(own) for own in by_folder if not only or any(job.name in only for job in own)]
     plans = all_or_none(lambda loaded: plan_folder(loaded, processes, names, only), load_inputs(modules, read_stdin))
     changes = [change for files, _ in plans for change in files]
     # A folder of YAML may hold the folder of another conversion, and so take its files for stale ones.

@@ -5,9 +5,17 @@ from typing import NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import REMOVE, Failure, Finding, Level, Place, all_or_none, raise_on_errors
+from manifest2hcl.core.findings import (
+    REMOVE,
+    Failure,
+    Finding,
+    Level,
+    all_or_none,
+    file_finding,
+    raise_on_errors,
+)
 from manifest2hcl.core.model import Files, Manifest, Source
-from manifest2hcl.core.values import Path
+from manifest2hcl.core.values import Path, way_to
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.kube.helm import hook_of
 from manifest2hcl.kube.kinds import CRD
@@ -131,7 +139,7 @@ def _empty_inputs(inputs: Inputs, manifests: Sequence[Manifest]) -> list[Finding
     # A Terraform file may be named for its locals alone.
     fruitful.update(source for source in inputs.manifests if source.is_terraform and manifests)
     names = [name for name, sources in inputs.named if fruitful.isdisjoint(sources)]
-    return [Finding(rules.NO_OBJECTS, "this holds no Kubernetes object", at=Place(Source(name, ""))) for name in names]
+    return [file_finding(rules.NO_OBJECTS, name, "this holds no Kubernetes object") for name in names]
 
 
 def _is_seen_to(bundle: Bundle, finding: Finding) -> bool:
@@ -158,7 +166,7 @@ def _without_overridden(findings: list[Finding]) -> list[Finding]:
     replaced: set[tuple[Manifest | None, Path]] = set()
     kept = []
     for finding in reversed(findings):
-        holders = ((finding.manifest, finding.path[:end]) for end in range(1, len(finding.path) + 1))
+        holders = ((finding.manifest, holder) for holder in way_to(finding.path)[1:])
         if finding.rule is rules.REQUESTED_CHANGE:
             replaced.add((finding.manifest, finding.path))
         elif not replaced.isdisjoint(holders):

@@ -9,7 +9,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, raise_on_errors
 from manifest2hcl.core.model import Document, Manifest
 from manifest2hcl.core.parallel import WORTH_A_PROCESS
-from manifest2hcl.core.values import Path
+from manifest2hcl.core.values import Path, way_to
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter
 from manifest2hcl.passes.validate.randomness import find_random_values
@@ -115,7 +115,7 @@ def _comments(normalised: Sequence[Normalised]) -> dict[Manifest, dict[Path, lis
     for document, members in by_document.items():
         for path, texts in comments_of(document).items():
             # What stands outside the items of a List goes to the first.
-            prefix = next((path[:end] for end in range(len(path) + 1) if path[:end] in members), None)
+            prefix = next((holder for holder in way_to(path) if holder in members), None)
             manifest = next(iter(members.values())) if prefix is None else members[prefix]
             found.setdefault(manifest, {}).setdefault(() if prefix is None else path[len(prefix) :], []).extend(texts)
     return found

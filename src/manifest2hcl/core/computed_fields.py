@@ -1,7 +1,7 @@
 """The paths at which a kubernetes_manifest tells the provider to accept any answer."""
 
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.core.values import Path, show_path, way_to
 
 # Setting computed_fields replaces this default, so it has to be repeated.
 DEFAULT_COMPUTED = ["metadata.annotations", "metadata.labels"]
@@ -17,4 +17,4 @@ def may_be_computed(manifest: Manifest, path: Path) -> bool:
     if not manifest.in_manifest_resource:
         return False
     listed = listed_fields(manifest)
-    return listed is None or any(show_path(path[:end]) in listed for end in range(1, len(path) + 1))
+    return listed is None or any(show_path(holder) in listed for holder in way_to(path)[1:])

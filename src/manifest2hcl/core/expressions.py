@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, Self
 
+from manifest2hcl.core.values import Path, walk
+
 
 class Code(str):
     """HCL code, with what it refers to: `var.size`, `local.name`, `aws_iam_role.app`."""
@@ -90,11 +92,16 @@ LIVE_UID = Expression.of("uid")
 UNSET_IN_PLAN = Expression.of("left to the server")
 
 
+def parts_of(text: str) -> tuple[str, ...]:
+    """Like `Expression.parts`, for plain text too."""
+    return text.parts if type(text) is Expression else (text,)
+
+
 def joined(*pieces: str) -> str:
     """The pieces in a row: plain text if all of them are."""
     parts = [""]
     for piece in pieces:
-        first, *rest = piece.parts if type(piece) is Expression else (piece,)
+        first, *rest = parts_of(piece)
         parts[-1] += first
         parts += rest
     return Expression(*parts) if len(parts) > 1 else parts[0]
@@ -106,13 +113,11 @@ def arguments_of(value: Any, function: str) -> tuple[Any, ...] | None:
     return code.arguments if code and code.function == function else None
 
 
-def strings_in(value: Any, path: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], str]]:
+def strings_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
     """Each string at any depth, with its path. A null character stands for the code in an expression."""
-    if isinstance(value, str):
-        yield path, "\0".join(value.parts[::2]) if type(value) is Expression else value
-    elif isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from strings_in(member, (*path, step))
+    for inner, text in walk(value, path):
+        if isinstance(text, str):
+            yield inner, "\0".join(parts_of(text)[::2])
 
 
 def expressions_in(value: Any) -> Iterator[Expression]:

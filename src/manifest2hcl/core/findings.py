@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
 from manifest2hcl.core.model import Manifest, Source
-from manifest2hcl.core.values import Path
+from manifest2hcl.core.values import Path, overlap
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -96,7 +96,7 @@ class Finding(NamedTuple):
     def is_about_sensitive(self) -> bool:
         """If so, its message and its advice may quote what Terraform keeps out of sight."""
         hidden = self.manifest.sensitive_paths if self.manifest and self.path else ()
-        return any(self.path[: len(path)] == path[: len(self.path)] for path in hidden)
+        return any(overlap(self.path, path) for path in hidden)
 
     @property
     def is_fixable(self) -> bool:
@@ -125,6 +125,11 @@ class Finding(NamedTuple):
             else self.rule.in_yaml
         )
         return min(level, Level.WARNING) if self.harmless else level
+
+
+def file_finding(rule: Rule, name: str, message: str, advice: str | None = None) -> Finding:
+    """About a whole file, folder or URL."""
+    return Finding(rule, message, at=Place(Source(name, "")), advice=advice)
 
 
 class Failure(Exception):

@@ -1,9 +1,12 @@
 """Plain values, and paths into them."""
 
 import re
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 Path = tuple[str | int, ...]
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 def dig(value: Any, *path: str | int) -> Any:
@@ -42,6 +45,45 @@ def value_at(value: Any, path: Path) -> Any:
         else:
             return None
     return value
+
+
+def members_of(value: Any) -> Iterable[tuple[Any, Any]]:
+    """Each member of a mapping or element of a list, with its key or index. Anything else has none."""
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value) if isinstance(value, list) else ()
+
+
+def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """The value and everything in it, outermost first."""
+    yield path, value
+    for step, member in members_of(value):
+        yield from walk(member, (*path, step))
+
+
+def without(mapping: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def way_to(path: Path) -> list[Path]:
+    """The paths of all that holds the value at `path`, outermost first, and then its own."""
+    return [path[:end] for end in range(len(path) + 1)]
+
+
+def is_inside(path: Path, outer: Path) -> bool:
+    """Also if the two are the same."""
+    return path[: len(outer)] == outer
+
+
+def overlap(one: Path, other: Path) -> bool:
+    return is_inside(one, other) or is_inside(other, one)
 
 
 def same(left: Any, right: Any) -> bool:

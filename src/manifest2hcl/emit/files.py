@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core import parallel
 from manifest2hcl.core.model import Manifest, header_first
+from manifest2hcl.core.values import grouped
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.json import write_json
 from manifest2hcl.emit.yaml import write_yaml
@@ -91,9 +92,7 @@ class Emitter(NamedTuple):
 
     def _grouped(self, items: Sequence[Any], write: Callable[[Any], bytes]) -> Iterator[tuple[str, list[Any], Pieces]]:
         """Each file with its items and their texts. An item starts with an object and what to write for it."""
-        groups: dict[str, list[Any]] = {}
-        for item in items:
-            groups.setdefault(self.file_of(item[0]), []).append(item)
+        groups = grouped(items, lambda item: self.file_of(item[0]))
         texts = self._texts([item for members in groups.values() for item in members], write)
         for name, members in groups.items():
             yield name, members, texts if len(groups) == 1 else list(islice(texts, len(members)))

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from manifest2hcl.core import limits, rules
-from manifest2hcl.core.expressions import Code, Expression, expressions_in, joined
+from manifest2hcl.core.expressions import Code, Expression, expressions_in, joined, parts_of
 from manifest2hcl.core.findings import Failure, Finding, Place
 from manifest2hcl.core.model import Files
 from manifest2hcl.existing.functions import FUNCTIONS
@@ -99,7 +99,7 @@ class Follower:
         """Its absolute path, if that is known. Otherwise a `*` stands for each unknown part in what was met."""
         if not is_text(path) or path.startswith("~"):
             return None
-        parts = list(path.parts) if type(path) is Expression else [path]
+        parts = list(parts_of(path))
         if parts[:2] == ["", "path.module"] or (parts[:2] == ["", "path.root"] and self.blocks.is_root):
             parts[:3] = [f".{parts[2]}"]
         found = os.path.normpath(os.path.join(self.blocks.folder, "*".join(parts[::2])))

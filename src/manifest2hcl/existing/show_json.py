@@ -1,11 +1,10 @@
 """The objects in what `terraform show -json` prints of a plan or a state."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import UNSET_IN_PLAN
 from manifest2hcl.core.model import Document, Manifest, Node, has_literal_kind
-from manifest2hcl.core.values import Path, dig, list_at
+from manifest2hcl.core.values import Path, dig, list_at, walk
 from manifest2hcl.existing.plain import Held
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.read.decoders import yaml_body
@@ -48,11 +47,11 @@ class ShowJson:
         manifest.in_manifest_resource = resource_type is MANIFEST
         marks = resource.get("sensitive_values")
         if resource_type is MANIFEST:
-            manifest.sensitive_paths = list(_marked(dig(marks, "manifest"), ()))
+            manifest.sensitive_paths = _marked(dig(marks, "manifest"))
         elif resource_type.object_attribute:
             # The provider marks all of its text, but shows it in plans apart from these.
             manifest.sensitive_paths = [tuple(str(name).split(".")) for name in list_at(values, "sensitive_fields")]
-        elif any(_marked(marks, ())):
+        elif any(_marked(marks)):
             manifest.sensitive_paths = [()]
         self.instances.append(Instance(address, block, Held(manifest, resource_type)))
 
@@ -71,9 +70,5 @@ def _object(resource_type: ResourceType, block: ReadBlock) -> dict[str, Any] | N
     return resource_type.read(block.labels[0], values)
 
 
-def _marked(marks: Any, path: Path) -> Iterator[Path]:
-    if marks is True:
-        yield path
-    elif isinstance(marks, dict | list):
-        for step, inner in marks.items() if isinstance(marks, dict) else enumerate(marks):
-            yield from _marked(inner, (*path, step))
+def _marked(marks: Any) -> list[Path]:
+    return [path for path, mark in walk(marks) if mark is True]

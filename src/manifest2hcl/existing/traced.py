@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Document, Node, Source
-from manifest2hcl.core.values import Path, dig, value_at
+from manifest2hcl.core.values import Path, dig, value_at, way_to
 from manifest2hcl.read.embedded import Stretch
 
 Scope = Mapping[str, "Traced"]
@@ -80,7 +80,7 @@ class FollowedDocument(Document):
         return self._origin(path[1:])[0].source
 
     def is_literal_at(self, path: Path) -> bool:
-        holders = (value_at(self.block.value, path[:end]) for end in range(1, len(path) + 1))
+        holders = (value_at(self.block.value, holder) for holder in way_to(path))
         return self.written.document is self.block and Expression not in map(type, holders)
 
     def trail(self, path: Path) -> Iterator[Node]:

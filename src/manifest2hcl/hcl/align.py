@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from manifest2hcl.core.model import Node
+from manifest2hcl.core.text import spliced
 from manifest2hcl.hcl.outline import outline_block
 from manifest2hcl.hcl.reader import read_blocks
 
@@ -20,13 +21,11 @@ def align(text: str) -> str:
             runs.append([])
         runs[-1].append(attribute)
         next_line = text.find("\n", end)
-    pieces, position = [], 0
+    splices = []
     for run in runs:
         width = max(key_end - start for start, key_end, _ in run)
-        for start, key_end, value_start in run:
-            pieces += [text[position:start], text[start:key_end].ljust(width), " = "]
-            position = value_start
-    return "".join([*pieces, text[position:]])
+        splices += [(start, value_start, f"{text[start:key_end]:{width}} = ") for start, key_end, value_start in run]
+    return spliced(text, splices)
 
 
 def _attributes(text: str, node: Node) -> Iterator[tuple[_Attribute, int]]:

@@ -1,6 +1,7 @@
 """Put comments into a block that has been written."""
 
 from manifest2hcl.core.model import Node
+from manifest2hcl.core.text import spliced
 from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.align import align
 from manifest2hcl.hcl.outline import outline_block
@@ -18,14 +19,13 @@ def write_annotated(block: Block) -> bytes:
     by_line: dict[int, list[str]] = {}
     for path, comments in block.inner_comments.items():
         by_line.setdefault(text.rfind("\n", 0, _nearest(root, path).lead) + 1, []).extend(comments)
-    pieces, position = [], 0
+    splices = []
     for start, comments in sorted(by_line.items()):
         line = text[start : text.index("\n", start)]
         indent = line[: len(line) - len(line.lstrip())]
-        pieces += [text[position:start], *(f"{indent}{comment(item).rstrip()}\n" for item in comments)]
-        position = start
+        splices.append((start, start, "".join(f"{indent}{comment(item).rstrip()}\n" for item in comments)))
     # A comment ends a run of aligned attributes.
-    return align("".join([*pieces, text[position:]])).encode()
+    return align(spliced(text, splices)).encode()
 
 
 def _nearest(node: Node, path: Path) -> Node:

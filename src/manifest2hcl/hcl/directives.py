@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from manifest2hcl.core.text import spliced
 from manifest2hcl.hcl import literals
 from manifest2hcl.hcl.reader import Reader
 
@@ -38,11 +39,7 @@ def one_rendering(template: str) -> str:
 
 def without_code(template: str) -> str:
     """Text of the same length, with a private-use character for each one of code. Raises HclError."""
-    pieces, position = [], 0
-    for span in code_spans(template):
-        pieces += [template[position : span.start], "\uf8f2" * len(span)]
-        position = span.stop
-    return "".join([*pieces, template[position:]])
+    return spliced(template, [(span.start, span.stop, "\uf8f2" * len(span)) for span in code_spans(template)])
 
 
 def _blank(text: str) -> str:

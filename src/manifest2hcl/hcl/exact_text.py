@@ -4,11 +4,11 @@ Each character at risk is written as a marker and its code point. After `jsonenc
 """
 
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of
+from manifest2hcl.core.text import is_nfc
 from manifest2hcl.hcl.writer import Call
 
 _ESCAPE = "\\U"
@@ -21,7 +21,7 @@ def encoded(value: Any) -> Call | None:
         marker += "+"
 
     def marked(text: str) -> str:
-        if unicodedata.is_normalized("NFC", text):
+        if is_nfc(text):
             return text
         return "".join(char if char.isascii() else f"{marker}{ord(char):08x}" for char in text)
 

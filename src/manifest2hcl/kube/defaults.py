@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.values import Path, dig, elements_at, mapping_at
+from manifest2hcl.core.values import Path, dig, elements_at, mapping_at, members_of
 from manifest2hcl.kube.catalog import KindFacts, served_version
 from manifest2hcl.kube.shapes import ANY, Shape
 
@@ -214,7 +214,7 @@ def _from_schema(value: Any, shape: Shape, path: Path, found: Missing) -> None:
     for field, inner in shape.fields.items():
         if field not in value and (inner.schema or {}).get("default") is not None:
             found.defaults.append(((*path, field), _schema_default(inner)))
-    for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+    for step, member in members_of(value):
         _from_schema(member, shape.inside(step), (*path, step), found)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from manifest2hcl.core.values import Path, dig
+from manifest2hcl.core.values import Path, dig, way_to
 
 # A mapping with none but these keys only points at a Secret.
 _REFERENCE_KEYS = {"apiGroup", "apiVersion", "group", "kind", "name", "namespace"}
@@ -22,4 +22,4 @@ def is_secret(value: Any) -> bool:
 
 def enclosing_secret(body: Any, path: Path) -> Path | None:
     """The path of the Secret that holds the value at `path`, if one does."""
-    return next((path[:end] for end in range(len(path)) if is_secret(dig(body, *path[:end]))), None)
+    return next((holder for holder in way_to(path)[:-1] if is_secret(dig(body, *holder))), None)

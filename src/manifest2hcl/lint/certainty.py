@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, Place
 from manifest2hcl.core.model import Manifest, Source
-from manifest2hcl.core.values import Path
+from manifest2hcl.core.values import Path, walk
 
 
 class Role(IntEnum):
@@ -155,11 +155,9 @@ def _is_word_in_braces(manifest: Manifest, path: Path) -> bool:
 
 
 def has_placeholder(value: Any) -> bool:
-    if isinstance(value, dict):
-        return has_placeholder([*value, *value.values()])
-    if isinstance(value, list):
-        return any(map(has_placeholder, value))
-    return type(value) is str and bool(re.search(_PLACEHOLDER, value) or re.match(_SECRET_REFERENCE, value))
+    """In any key or text of the value."""
+    texts = [text for path, inner in walk(value) for text in (*path[-1:], inner) if type(text) is str]
+    return any(re.search(_PLACEHOLDER, text) or re.match(_SECRET_REFERENCE, text) for text in texts)
 
 
 def _marks_of_exports(manifests: Sequence[Manifest]) -> dict[Manifest, str]:

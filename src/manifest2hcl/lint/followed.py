@@ -7,7 +7,7 @@ from contextlib import suppress
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Files, Manifest, Source
-from manifest2hcl.core.values import Path, dig, show_path
+from manifest2hcl.core.values import Path, dig, is_inside, show_path
 from manifest2hcl.existing.decoding import DecodedDocument
 from manifest2hcl.existing.follower import TooMuch
 from manifest2hcl.existing.modules import Module, Resource
@@ -21,7 +21,7 @@ def misread_values(module: Module) -> Iterator[Finding]:
     for manifest in (manifest for resource in module.resources for _, manifest in resource.instances if manifest):
         for path, piece in _pieces(manifest):
             for inner in piece.document.misread if isinstance(piece.document, DecodedDocument) else ():
-                if inner[: len(piece.path)] == piece.path:
+                if is_inside(inner, piece.path):
                     found = (*path, *inner[len(piece.path) :])
                     message = f"yamldecode reads {show_path(found)} differently from kubectl"
                     edit = Set(manifest.get(*found))

@@ -7,6 +7,7 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.core.model import HEADER_KEYS, Manifest, Source
+from manifest2hcl.core.values import grouped
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.read.objects import read_crds
 from manifest2hcl.read.plans import may_be_terraform_output
@@ -26,16 +27,17 @@ def may_hold_object(source: Source) -> bool:
 def bundles_of(manifests: list[Manifest], crds: Sequence[Source], settings: Settings) -> list[Bundle]:
     """All YAML and JSON is one bundle, and so is each Terraform module."""
     catalog = Catalog([*read_crds(crds), *manifests], settings.kubernetes_version)
-    groups: dict[str | None, list[Manifest]] = {}
-    for manifest in manifests:
-        source = manifest.document.source
-        module = source.name if manifest.address else os.path.dirname(source.name)
-        folder = module if manifest.document.syntax == "hcl" else None
-        groups.setdefault(folder, []).append(manifest)
     return [
-        Bundle(group, settings if folder is None else settings._replace(variables=()), catalog)
-        for folder, group in groups.items()
+        Bundle(group, settings if module is None else settings._replace(variables=()), catalog)
+        for module, group in grouped(manifests, _module_of).items()
     ]
+
+
+def _module_of(manifest: Manifest) -> str | None:
+    name = manifest.document.source.name
+    if manifest.document.syntax != "hcl":
+        return None
+    return name if manifest.address else os.path.dirname(name)
 
 
 def is_reported(finding: Finding, settings: Settings) -> bool:

@@ -14,6 +14,7 @@ from manifest2hcl.core.computed_fields import listed_fields, may_be_computed
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Edit, Finding, Rule, Set
 from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.text import first_few
 from manifest2hcl.core.values import Path, dig, mapping_at, show_path
 from manifest2hcl.kube.defaults import Reach, missing_defaults
 from manifest2hcl.kube.kinds import traits_of
@@ -64,9 +65,8 @@ def _defaults(bundle: Bundle, manifest: Manifest) -> Iterator[Trap]:
         if not (may_be_null or has_unknown_keys or may_be_computed(manifest, path)):
             edits.append((path, edit))
     if edits:
-        names = ", ".join(show_path(path) for path, _ in edits[:_MOST_NAMED])
-        more = f" and {len(edits) - _MOST_NAMED} more" if len(edits) > _MOST_NAMED else ""
-        message = f"an edit could keep a default in the wrong place, as these are left to the server: {names}{more}"
+        names = first_few([show_path(path) for path, _ in edits], _MOST_NAMED)
+        message = f"an edit could keep a default in the wrong place, as these are left to the server: {names}"
         yield Trap(_finding(rules.STICKY_DEFAULT, message, manifest, edits))
 
 

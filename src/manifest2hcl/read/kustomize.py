@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from ruamel.yaml.events import ScalarEvent, StreamEndEvent
 
+from manifest2hcl.core.expressions import strings_in
 from manifest2hcl.core.model import Document
-from manifest2hcl.core.values import dig, mappings_in
+from manifest2hcl.core.values import dig, mappings_in, without
 from manifest2hcl.read.parsed import Unreadable
 from manifest2hcl.read.yaml_events import NextEvent, parse
 
@@ -32,12 +32,12 @@ def changing_keys(kustomization: dict[str, Any]) -> list[str]:
 
 def resources(kustomization: dict[str, Any]) -> list[str]:
     """Files, folders and remote addresses, as written."""
-    return list(_texts([kustomization.get(key) for key in ("resources", "bases", "components")]))
+    return _texts([kustomization.get(key) for key in ("resources", "bases", "components")])
 
 
 def helper_files(kustomization: dict[str, Any]) -> list[str]:
     """Whatever else may be a path: patches, transformers, replacements, and the sources of generators."""
-    helpers = [value for key, value in kustomization.items() if key not in (*_LISTING_KEYS, "components")]
+    helpers = without(kustomization, *_LISTING_KEYS, "components")
     # A generator's file may be written KEY=PATH.
     return [text.rpartition("=")[2] for text in _texts(helpers) if "." in text and "\n" not in text]
 
@@ -65,9 +65,5 @@ def differently_read(text: str) -> int | None:
         return None  # Reading it for its objects tells of that.
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _texts(member)
+def _texts(value: Any) -> list[str]:
+    return [text for _, text in strings_in(value)]

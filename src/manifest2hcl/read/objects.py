@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Level, Place, Rule, raise_on_errors
+from manifest2hcl.core.findings import Failure, Finding, Level, Place, Rule, file_finding, raise_on_errors
 from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Source, group_of, has_literal_kind
 from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube import table
@@ -194,5 +194,5 @@ def state_in(source: Source, advice: str) -> Document:
     documents = [document for document, _ in reading.documents]
     if len(documents) != 1 or not is_show_json(documents[0]) or "planned_values" in documents[0].value:
         message = "this is not what terraform show -json prints of a state"
-        raise Failure(Finding(rules.UNREADABLE_INPUT, message, at=Place(Source(source.name, "")), advice=advice))
+        raise Failure(file_finding(rules.UNREADABLE_INPUT, source.name, message, advice))
     return documents[0]

@@ -9,7 +9,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Files, Source
-from manifest2hcl.core.values import mapping_at
+from manifest2hcl.core.values import grouped, mapping_at
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.read.terraform import read_terraform_blocks
 
@@ -43,9 +43,7 @@ class ModuleBlocks:
 
     def resources(self) -> Iterator[list[Entry]]:
         """Each one that has a block in a named file: its own block, and then those that override it."""
-        overrides: dict[tuple[str, ...], list[Entry]] = {}
-        for entry in self._entries(filter(is_override, self._visible)):
-            overrides.setdefault(entry[0].header, []).append(entry)
+        overrides = grouped(self._entries(filter(is_override, self._visible)), lambda entry: entry[0].header)
         wanted = {block.header for block, _ in self._entries(filter(is_override, self.named))}
         for block, document in self._entries(dict.fromkeys([*self.named, *self._visible]) if wanted else self.named):
             is_wanted = document.source in self.named or block.header in wanted
@@ -86,9 +84,7 @@ class ModuleBlocks:
 
 def modules_of(sources: Sequence[Source], files: Files | None) -> Iterator[ModuleBlocks]:
     """For each folder, as OpenTofu reads it. A .tf file that it passes over for a .tofu file is Terraform's."""
-    by_folder: dict[str, list[Source]] = {}
-    for source in sources:
-        by_folder.setdefault(os.path.abspath(os.path.dirname(source.name)), []).append(source)
+    by_folder = grouped(sources, lambda source: os.path.abspath(os.path.dirname(source.name)))
     for folder, named in by_folder.items():
         present = list(dict.fromkeys([*named, *(files.terraform_in(folder) if files else ())]))
         replaced = _replaced(present)

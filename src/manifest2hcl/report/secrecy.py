@@ -9,7 +9,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Node, Source
-from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.core.values import Path, members_of, show_path
 from manifest2hcl.emit import headers
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.syntax import HclError
@@ -130,8 +130,8 @@ def _secret_paths(value: Any, path: Path) -> Iterator[Path]:
             yield from [path] if re.search(_SECRET_IN_TEXT, value) else ()
     elif is_secret(value):
         yield path
-    elif isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+    else:
+        for step, member in members_of(value):
             yield from _secret_paths(member, (*path, step))
 
 

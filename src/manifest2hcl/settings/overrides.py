@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.expressions import Expression, joined
+from manifest2hcl.core.expressions import Expression, joined, parts_of
 from manifest2hcl.hcl.interpolations import formatted
 from manifest2hcl.hcl.reader import Reader, read_template
 from manifest2hcl.hcl.syntax import HclError
@@ -51,7 +51,7 @@ def assignment(text: str, declared: Collection[str]) -> Assignment:
         raise ValueError(f'--set cannot change "{found[2]}", which says what the object is')
     target = f"{found[1]}:{found[2]}"
     value = live_text(found[3], declared, target)
-    parts = value.parts if type(value) is Expression else (value,)
+    parts = parts_of(value)
     marked = "".join(f"{_MARK}{index // 2}{_MARK}" if index % 2 else part for index, part in enumerate(parts))
     return Assignment(target, Selector.parse(found[1]), path, marked, tuple(map(Expression.of, parts[1::2])))
 
@@ -59,8 +59,7 @@ def assignment(text: str, declared: Collection[str]) -> Assignment:
 def image_change(text: str, declared: Collection[str]) -> ImageChange:
     name, _, reference = text.partition("=")
     live = live_text(reference, declared, f"--image {name}")
-    literal = live.parts[::2] if type(live) is Expression else (live,)
-    if not name or not reference or any(re.search(r"[^\w.:/@*+-]", part) for part in literal):
+    if not name or not reference or any(re.search(r"[^\w.:/@*+-]", part) for part in parts_of(live)[::2]):
         raise ValueError(f'--image "{text}" is not NAME=REF, such as nginx=nginx:1.29')
     return ImageChange(name, live)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from manifest2hcl.core.values import without
 from manifest2hcl.settings import options
 from manifest2hcl.settings.options import Option, record
 
@@ -56,9 +57,7 @@ _KEYS = _properties(options.OPTIONS.values()) | {"rules": _RULES}
 _KEYS |= {key: _KEYS[key] | _PATH_OR_RENDERED for key in ("inputs", "crds")}
 _CONVERSION = _record("One run of convert. Paths are relative to this file.", _KEYS)
 _OWN_KEYS = ("inputs", "output", "helm", "kustomize", "release", "values", "repo", "version")
-_DEFAULTS = _record(
-    "Keys that every conversion starts from.", {key: _KEYS[key] for key in _KEYS if key not in _OWN_KEYS}
-)
+_DEFAULTS = _record("Keys that every conversion starts from.", without(_KEYS, *_OWN_KEYS))
 _LINT_OPTIONS = (
     Option("exclude", options.LIST, "", "Globs of paths to pass over, even when they are named."),
     Option("strict", options.FLAG, "", "Fail on warnings too."),

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from manifest2hcl.core.findings import Failure
-from manifest2hcl.core.values import dig
+from manifest2hcl.core.values import dig, walk
 from manifest2hcl.lint.certainty import Role
 from manifest2hcl.read import kustomize
 from manifest2hcl.read.documents import read_documents
@@ -111,13 +111,10 @@ def _resolved(folder: str, names: Iterable[str]) -> Iterator[str]:
     return (os.path.normpath(os.path.join(folder, name)) for name in names)
 
 
-def _chainsaw_parts(folder: str, value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        names = [name for check in _CHAINSAW_CHECKS if isinstance(name := dig(value, check, "file"), str)]
+def _chainsaw_parts(folder: str, test: Any) -> Iterator[str]:
+    for _, step in walk(test):
+        names = [name for check in _CHAINSAW_CHECKS if isinstance(name := dig(step, check, "file"), str)]
         yield from (path for name in names for path in _resolved(folder, glob.glob(name, root_dir=folder)))
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _chainsaw_parts(folder, member)
 
 
 def _mappings(path: str) -> list[dict[str, Any]]:

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding, Place
-from manifest2hcl.core.model import Source
+from manifest2hcl.core.findings import Finding, file_finding
 from manifest2hcl.read.kustomize import FILE_NAMES
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
@@ -30,7 +29,7 @@ def is_url(path: str) -> bool:
 
 
 def unreadable(name: str, message: str, advice: str | None = None) -> Finding:
-    return Finding(rules.UNREADABLE_INPUT, message, at=Place(Source(name, "")), advice=advice)
+    return file_finding(rules.UNREADABLE_INPUT, name, message, advice)
 
 
 def relative_path(path: str, start: str = ".") -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.findings import Failure, Finding, Place
+from manifest2hcl.core.findings import Failure, Finding, file_finding
 from manifest2hcl.core.model import Release, Source
 from manifest2hcl.core.values import dig
 from manifest2hcl.kube import table
@@ -85,18 +85,16 @@ class LocalChart:
 
     def differences(self, custom_apis: Collection[str]) -> Iterator[Finding]:
         """Where Helm, which sees the cluster, could get another result."""
-        place = Place(Source(self.name, ""))
         given = {*self.known_apis, *custom_apis}
         if unknown := [api for api in self.files.asked_apis() if api not in given and not is_built_in_group(api)]:
             message = f"the chart asks whether the cluster has {', '.join(unknown)}, and was told no"
             advice = "If it has one, give its CRD with --crds, or name it with --api-versions."
-            yield Finding(rules.HELM_DIFFERENCE, message, at=place, advice=advice)
+            yield file_finding(rules.HELM_DIFFERENCE, self.name, message, advice)
         uses = ["lookup, which finds nothing here"] * chart_files.calls_lookup(self.code)
         uses += [".Release.IsUpgrade, which is false here"] * chart_files.asks_for_occasion(self.code)
         if uses:
-            yield Finding(
-                rules.HELM_DIFFERENCE, f"Helm's result could differ: the chart uses {', and '.join(uses)}", at=place
-            )
+            message = f"Helm's result could differ: the chart uses {', and '.join(uses)}"
+            yield file_finding(rules.HELM_DIFFERENCE, self.name, message)
 
     def _pulled(self, chart: Chart) -> str:
         if chart.name.startswith((".", os.sep)) and not chart.repo:
@@ -163,5 +161,4 @@ def _refuse_encrypted(values: Source) -> None:
     readings = read_documents([values]) if "sops" in values.text else []
     if any(dig(document.value, "sops", "mac") for reading in readings for document, _ in reading.documents):
         advice = "Decrypt it on the way: --values <(sops -d FILE)"
-        place = Place(Source(values.name, ""))
-        raise Failure(Finding(rules.ENCRYPTED_FILE, "these values are encrypted with SOPS", at=place, advice=advice))
+        raise Failure(file_finding(rules.ENCRYPTED_FILE, values.name, "these values are encrypted with SOPS", advice))

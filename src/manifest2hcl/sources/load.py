@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import IO
 
 from manifest2hcl.core import limits, rules
-from manifest2hcl.core.findings import Failure, Finding, Place
+from manifest2hcl.core.findings import Failure, Finding, Place, file_finding
 from manifest2hcl.core.model import Source
 from manifest2hcl.sources.find import is_url, unreadable
 from manifest2hcl.sources.write import existing_bytes
@@ -53,12 +53,10 @@ def from_stream(name: str, stream: IO[bytes], size: int = 0) -> Source:
 def decode(name: str, data: bytes) -> Source:
     if len(data) > limits.MAX_BYTES:
         message = f"the input is larger than the limit of {limits.MAX_BYTES >> 20} MiB"
-        raise Failure(Finding(rules.OVER_LIMIT, message, at=Place(Source(name, ""))))
+        raise Failure(file_finding(rules.OVER_LIMIT, name, message))
     if is_saved_plan(data):
         advice = "Give what terraform show -json prints of it."
-        raise Failure(
-            Finding(rules.UNREADABLE_INPUT, "this is a saved plan", at=Place(Source(name, "")), advice=advice)
-        )
+        raise Failure(file_finding(rules.UNREADABLE_INPUT, name, "this is a saved plan", advice))
     try:
         return Source(name, data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:

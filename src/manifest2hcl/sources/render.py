@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 from manifest2hcl.core import limits, rules
-from manifest2hcl.core.findings import Failure, Finding, Place
+from manifest2hcl.core.findings import Failure, file_finding
 from manifest2hcl.core.model import Source
 from manifest2hcl.sources.fetch import without_credentials
 from manifest2hcl.sources.find import is_url
@@ -62,4 +62,4 @@ def output_of(name: str, command: list[str], folder: str | None = None) -> str:
 
 
 def render_failure(name: str, message: str, advice: str) -> Failure:
-    return Failure(Finding(rules.RENDER_FAILED, message, at=Place(Source(name, "")), advice=advice))
+    return Failure(file_finding(rules.RENDER_FAILED, name, message, advice))

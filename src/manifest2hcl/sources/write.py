@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Place
-from manifest2hcl.core.model import Source
+from manifest2hcl.core.findings import Failure, Finding, file_finding
 
 # Such a file holds the values of Secrets.
 PRIVATE_SUFFIX = ".auto.tfvars"
@@ -22,7 +21,7 @@ class Change(NamedTuple):
 
 
 def unsafe(path: str, message: str, advice: str | None = None) -> Failure:
-    return Failure(Finding(rules.UNSAFE_OUTPUT, message, at=Place(Source(path, "")), advice=advice))
+    return Failure(file_finding(rules.UNSAFE_OUTPUT, path, message, advice))
 
 
 def existing_bytes(path: str) -> bytes | None:

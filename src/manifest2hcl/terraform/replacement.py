@@ -4,7 +4,7 @@ from typing import Any
 
 from manifest2hcl.core.expressions import expressions_in, joined
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import dig
+from manifest2hcl.core.values import dig, without
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.defaults import Reach, with_defaults
@@ -23,7 +23,7 @@ def replace_trigger(group_kind: str, body: dict[str, Any], *, had_one: bool = Fa
     if group_kind in (JOB, "Pod"):
         spec = body.get("spec")
         if group_kind == JOB and isinstance(spec, dict):
-            spec = {key: value for key, value in spec.items() if key not in traits_of(JOB).mutable.split()}
+            spec = without(spec, *traits_of(JOB).mutable.split())
         return digest_of(spec)
     # An object that has once been immutable cannot go back either.
     if group_kind in ("ConfigMap", "Secret") and (body.get("immutable") or had_one):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Rule
-from manifest2hcl.core.values import Path, dig, mapping_at
+from manifest2hcl.core.values import Path, dig, mapping_at, way_to
 from manifest2hcl.kube.names import entry_problem
 from manifest2hcl.kube.quantity import amount
 
@@ -31,7 +31,7 @@ def is_set(value: Any) -> bool:
 
 def is_known(value: Any, *path: str | int) -> bool:
     """Whether no expression stands at `path`, or on the way there."""
-    return all(type(dig(value, *path[:end])) is not Expression for end in range(len(path) + 1))
+    return all(type(dig(value, *holder)) is not Expression for holder in way_to(path))
 
 
 def lacks(value: Any, *path: str | int) -> bool:

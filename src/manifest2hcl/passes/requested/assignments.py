@@ -8,7 +8,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding, Level, did_you_mean
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, dig, list_at, show_path
+from manifest2hcl.core.values import Path, dig, is_inside, list_at, show_path
 from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.kube.shapes import ANY, Shape
@@ -52,7 +52,7 @@ def mend_assigned_values(bundle: Bundle) -> Iterator[Finding]:
     """A literal needs the same care as one in the input: `cpu=0.5` must become 500m."""
     for finding in mend_fields(Bundle(list(bundle.assigned), bundle.settings, bundle.catalog)):
         paths = bundle.assigned[finding.manifest] if finding.manifest else ()
-        if any(finding.path[: len(path)] == path for path in paths):
+        if any(is_inside(finding.path, path) for path in paths):
             if finding.rule in _MISTAKES and not finding.is_loss:
                 finding = finding._replace(message=f"after --set, {finding.message}").at_level(Level.ERROR)
             yield finding

@@ -6,7 +6,7 @@ from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.expressions import Expression, joined
+from manifest2hcl.core.expressions import Expression, joined, parts_of
 from manifest2hcl.core.findings import Finding, did_you_mean
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, dig
@@ -66,7 +66,7 @@ def _split(image: str) -> tuple[str, str]:
 
 def _completed(reference: str, old_name: str, old_version: str) -> str:
     """As in kustomize, a `*` keeps the name, tag or digest, and a reference with neither of the last two keeps both."""
-    parts = list(reference.parts) if type(reference) is Expression else [reference]
+    parts = list(parts_of(reference))
     ends_in_code = len(parts) > 1 and not parts[-1]
     has_version = ends_in_code or _split("x".join(parts[::2]))[1]
     if parts[0].startswith("*"):

@@ -7,7 +7,7 @@ from manifest2hcl.bundle import Bundle, OutsideEntry
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.core.values import Path, is_inside, show_path, way_to, without
 from manifest2hcl.kube.kinds import traits_of
 from manifest2hcl.kube.names import entry_problem
 from manifest2hcl.passes.removal import remove_members
@@ -66,11 +66,11 @@ def _merge(changes: _Changes) -> Iterator[Finding]:
             gone = [key for key in entries if key not in wanted and key in current]
             if path[0] != "metadata" and path[-1] == "labels":
                 yield from _selector_conflicts(manifest, path, entries)
-            if any(isinstance(manifest.get(*path[:end]), list) for end in range(1, len(path) + 1)):
+            if any(isinstance(manifest.get(*holder), list) for holder in way_to(path)):
                 yield Finding(rules.INVALID_SETTING, f"{show_path(path)} is not a mapping", manifest, path)
             elif not wanted:
                 yield from remove_members(rules.REQUESTED_CHANGE, manifest, path, gone, "is removed")
-            elif (merged := {key: value for key, value in (current | wanted).items() if key not in gone}) != current:
+            elif (merged := without(current | wanted, *gone)) != current:
                 message = f"{show_path(path)} is changed for {', '.join([*wanted, *gone])}"
                 yield Finding(rules.REQUESTED_CHANGE, message, manifest, path, Set(merged))
 
@@ -101,7 +101,7 @@ def _targets(bundle: Bundle, patch: Manifest) -> list[Manifest]:
 def _patch_problems(patch: Manifest, value: Any, path: Path, maps: list[Path]) -> Iterator[Finding]:
     if path in maps and isinstance(value, dict) and not any(isinstance(item, dict | list) for item in value.values()):
         return
-    if path not in maps and isinstance(value, dict) and any(known[: len(path)] == path for known in maps):
+    if path not in maps and isinstance(value, dict) and any(is_inside(known, path) for known in maps):
         for key, member in value.items():
             yield from _patch_problems(patch, member, (*path, key), maps)
     elif path not in _IDENTITY:

@@ -1,6 +1,5 @@
 """Turn `${...}` over declared names into live expressions. All other text stays literal."""
 
-import binascii
 import re
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -10,7 +9,8 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, joined, strings_in
 from manifest2hcl.core.findings import Finding, Rename, Set
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.core.text import text_in_base64
+from manifest2hcl.core.values import Path, members_of, show_path
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.interpolations import read_template
 
@@ -55,10 +55,7 @@ def _look_into_base64(manifest: Manifest, declared: Collection[str]) -> Iterator
 
 
 def _live_base64(encoded: str, declared: Collection[str]) -> Expression | None:
-    try:
-        text = binascii.a2b_base64("".join(encoded.split()), strict_mode=True).decode()
-    except ValueError:
-        return None
+    text = text_in_base64("".join(encoded.split())) or ""
     pieces = re.split(_REGISTRY_LOGIN, text)
     pieces[::2] = (read_template(piece, declared)[0] for piece in pieces[::2])
     pieces[1::2] = (_live_base64(piece, declared) or piece for piece in pieces[1::2])
@@ -80,5 +77,5 @@ def _visit(
             if "${" in key and (live := read_template(key, declared)[0]) != key:
                 message = f"{show_path(path)} has a template as a key"
                 yield Finding(rules.REQUESTED_CHANGE, message, manifest, (*path, key), Rename(live))
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, member in members_of(value):
             yield from _visit(manifest, (*path, step), member, declared, leftover)

@@ -1,15 +1,14 @@
 """Say where a namespace that --force-namespace has left is still named. Text is too free to be rewritten."""
 
-import binascii
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import strings_in
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.text import text_in_base64
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.passes.requested.relocation import origin_of
@@ -59,15 +58,8 @@ def _meaning(manifest: Manifest, path: Path) -> str:
 def _texts(manifest: Manifest) -> Iterator[tuple[Path, str]]:
     for key, value in manifest.body.items():
         if key == "data" and manifest.is_secret:
-            yield from (((key, name), _decoded(text)) for name, text in manifest.mapping(key).items())
+            yield from ((path, text_in_base64(encoded) or "") for path, encoded in strings_in(value, (key,)))
         elif key == "spec" and manifest.group_kind == CRD:
             yield from strings_in(dig(value, "conversion"), (key, "conversion"))
         elif key != "apiVersion":
             yield from strings_in(value, (key,))
-
-
-def _decoded(value: Any) -> str:
-    try:
-        return binascii.a2b_base64(value).decode() if type(value) is str else ""
-    except ValueError:
-        return ""

@@ -9,6 +9,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import without
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.kube.kinds import traits_of
 from manifest2hcl.kube.placeholders import ROLLING_CHECKSUM
@@ -41,9 +42,7 @@ def add_checksums(bundle: Bundle) -> Iterator[Finding]:
 
 def _read_by(workload: Manifest) -> list[tuple[str, str]]:
     """A pull secret is for the node, and no reason to restart."""
-    pod = {
-        key: value for key, value in workload.mapping("spec", "template", "spec").items() if key != "imagePullSecrets"
-    }
+    pod = without(workload.mapping("spec", "template", "spec"), "imagePullSecrets")
     return used_by({"apiVersion": "v1", "kind": "Pod", "spec": pod})
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.values import dig, list_at
+from manifest2hcl.core.text import unused_name
+from manifest2hcl.core.values import dig, grouped, list_at, without
 from manifest2hcl.kube.helm import HOOK, Hook, hook_of, is_from_crds_folder
 from manifest2hcl.kube.kinds import CRD, pod_spec_path, traits_of
 from manifest2hcl.terraform.decide.graph import Graph
@@ -18,19 +19,11 @@ from manifest2hcl.terraform.subject import Subject
 
 def find_releases(subjects: Sequence[Subject], memory: Memory, taken: set[str]) -> list[Release]:
     """Each chart is one. So is all else together, which may be a chart that was rendered elsewhere."""
-    if not any(subject.hook or subject.ends_at_upgrade for subject in subjects):
-        return []
-    groups: dict[object, list[Subject]] = {}
-    for subject in subjects:
-        groups.setdefault(subject.manifest.document.source.release, []).append(subject)
     releases = []
-    for members in (
-        members for members in groups.values() if any(item.hook or item.ends_at_upgrade for item in members)
-    ):
-        name = _name(members)
-        while name in taken:
-            name += "_again"
-        taken.add(name)
+    for members in grouped(subjects, lambda subject: subject.manifest.document.source.release).values():
+        if not any(item.hook or item.ends_at_upgrade for item in members):
+            continue
+        name = unused_name(_name(members), taken)
         release = Release(name, members, _digest(members))
         if (event := _event_if_live(release, memory)) and (witnesses := _witnesses(members)):
             release = release._replace(witnesses=witnesses, event_if_live=event)
@@ -103,8 +96,7 @@ def _digest(members: Sequence[Subject]) -> str:
     bodies = []
     for subject in sorted(members, key=lambda item: (item.identity, item.manifest.run)):
         # An owner's uid is not looked up yet.
-        metadata = {key: value for key, value in subject.manifest.metadata.items() if key != "ownerReferences"}
-        bodies.append(subject.manifest.body | {"metadata": metadata})
+        bodies.append(subject.manifest.body | {"metadata": without(subject.manifest.metadata, "ownerReferences")})
     return digest_of(bodies)
 
 

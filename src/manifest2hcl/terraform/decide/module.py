@@ -8,6 +8,7 @@ from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Identity
+from manifest2hcl.core.values import grouped
 from manifest2hcl.kube.kinds import JOB
 from manifest2hcl.kube.references import references_in
 from manifest2hcl.terraform.decide import hooks, renamed
@@ -24,7 +25,7 @@ from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import Memory
 from manifest2hcl.terraform.replacement import replace_trigger
 from manifest2hcl.terraform.resources import Conversion, Module, Part, Placement, Release, Resource
-from manifest2hcl.terraform.subject import Peers, Subject
+from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types import type_named
 from manifest2hcl.terraform.types.base import Sharing
 
@@ -90,9 +91,7 @@ class _Decision:
         self.module = Module(parts, first)
 
     def _order(self, subjects: Sequence[Subject], releases: Sequence[Release]) -> list[Ordering]:
-        clusters: dict[Peers, list[Subject]] = {}
-        for subject in subjects:
-            clusters.setdefault(subject.peers, []).append(subject)
+        clusters = grouped(subjects, lambda subject: subject.peers)
         return [
             Ordering(self._graph, members, [release for release in releases if release.subjects[0].peers is peers])
             for peers, members in clusters.items()

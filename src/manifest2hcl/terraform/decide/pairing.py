@@ -8,9 +8,10 @@ from itertools import chain, islice
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.expressions import Expression
+from manifest2hcl.core.expressions import Expression, parts_of
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, Manifest
+from manifest2hcl.core.values import grouped
 from manifest2hcl.terraform.memory import OldResource
 
 Pairs = dict[Manifest, OldResource]
@@ -76,13 +77,11 @@ class _Matcher:
     def match(self) -> None:
         if not any(map(_is_templated, [*self.olds.values(), *self.news.values()])):
             return
-        self._olds_by_name = {}
-        for old in self.olds:
-            self._olds_by_name.setdefault(_literal_name(old.identity), []).append(old)
+        self._olds_by_name = grouped(self.olds, lambda old: _literal_name(old.identity))
         self._match_by_values()
         self._match_namesakes()
         # More literal text leaves fewer candidates.
-        for manifest in sorted(self.news, key=lambda item: -len("".join(_parts(item.name)[::2]))):
+        for manifest in sorted(self.news, key=lambda item: -len("".join(parts_of(item.name)[::2]))):
             olds = self._candidates(manifest) if manifest in self.news else []
             if len(olds) != 1:
                 continue
@@ -130,7 +129,7 @@ class _Matcher:
 
     def _spelled(self, identity: Identity) -> tuple[str, ...]:
         def spelled(text: str) -> str:
-            parts = enumerate(_parts(text))
+            parts = enumerate(parts_of(text))
             return "".join(self.values.get(part, f"${{{part}}}") if index % 2 else part for index, part in parts)
 
         return spelled(identity.namespace or "default"), spelled(identity.name)
@@ -142,10 +141,6 @@ def _literal_name(identity: Identity) -> str:
 
 def _is_templated(identity: Identity) -> bool:
     return type(identity.namespace) is Expression or type(identity.name) is Expression
-
-
-def _parts(text: str) -> tuple[str, ...]:
-    return text.parts if type(text) is Expression else (text,)
 
 
 def _values(old: OldResource, identity: Identity) -> dict[str, str] | None:

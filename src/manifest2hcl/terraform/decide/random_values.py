@@ -1,6 +1,5 @@
 """Keep what a chart makes anew each time, so that nothing rotates: from the old output, or from the live object."""
 
-import binascii
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -12,7 +11,8 @@ from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Expression, arguments_of, joined
 from manifest2hcl.core.findings import Finding, Level, Set
 from manifest2hcl.core.model import Identity, Manifest
-from manifest2hcl.core.values import Path, dig, mapping_at, show_path
+from manifest2hcl.core.text import text_in_base64
+from manifest2hcl.core.values import Path, dig, grouped, mapping_at, show_path
 from manifest2hcl.hcl.calls import base64_of, call, one_line
 from manifest2hcl.kube.randomness import Stencil, differences, variable_advice
 from manifest2hcl.kube.references import used_by
@@ -79,9 +79,7 @@ class RandomValues:
         values += [item for item in self._checksums if item.subject.is_adopted or _was_live(item)]
         # The live object of a hook that runs is that of its last run, if there is one. A custom kind may not exist.
         values = [value for value in values if not value.subject.is_run and value.subject.facts.built_in]
-        holders: dict[str, list[_Value]] = {}
-        for value in (value for value in values if value.stencil.is_whole):
-            holders.setdefault(value.stencil.text, []).append(value)
+        holders = grouped([value for value in values if value.stencil.is_whole], lambda value: value.stencil.text)
         for value in values:
             literal = value.subject.manifest.get(*value.path)
             sources = [value, *(other for other in holders.get(value.stencil.text, ()) if other is not value)][:2]
@@ -149,17 +147,10 @@ class RandomValues:
 def _value(subject: Subject, twin: Manifest, path: Path) -> _Value:
     texts = [str(manifest.get(*path)) for manifest in (subject.manifest, twin)]
     may_be_base64 = (subject.manifest.is_secret and path[0] == "data") or texts[0].startswith("LS0tLS1CRUdJT")
-    decoded = list(map(_decoded, texts)) if may_be_base64 else [None]
+    decoded = list(map(text_in_base64, texts)) if may_be_base64 else [None]
     if None in decoded:
         return _Value(subject, path, False, Stencil(*texts))
     return _Value(subject, path, True, Stencil(*map(str, decoded)))
-
-
-def _decoded(encoded: str) -> str | None:
-    try:
-        return binascii.a2b_base64(encoded, strict_mode=True).decode()
-    except ValueError:
-        return None
 
 
 def _is_checksum(value: _Value) -> bool:
@@ -193,7 +184,7 @@ def _old_text(value: _Value) -> str | None:
     old = _literal(_old_value(value))
     if type(old) not in (str, int):
         return None
-    return _decoded(str(old)) if value.is_base64 else str(old)
+    return text_in_base64(str(old)) if value.is_base64 else str(old)
 
 
 def _set_text(value: _Value, text: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, Manifest
+from manifest2hcl.core.values import grouped
 from manifest2hcl.kube.helm import hook_of, is_kept
 from manifest2hcl.terraform.decide.pairing import Pairs, pair_exactly, pair_through_variables
 from manifest2hcl.terraform.decide.resource_names import resource_names
@@ -47,9 +48,7 @@ def gather_subjects(conversions: Sequence[Conversion], orphans: Memory, folder: 
         own_findings += [stop for address, stop in unidentified if not (takeover and takeover.accounts_for(address))]
         helm_addresses = list(dict.fromkeys([*memory.helm_addresses, *(takeover.helm_addresses if takeover else ())]))
         is_adopted = bundle.settings.adopt or bool(helm_addresses)
-        by_manifest: dict[Manifest | None, list[Finding]] = {}
-        for loss in losses:
-            by_manifest.setdefault(loss.manifest, []).append(loss)
+        by_manifest = grouped(losses, lambda loss: loss.manifest)
         subjects = []
         for manifest, name in zip(bundle, resource_names(bundle), strict=True):
             own_rules = bundle.settings_for(manifest)

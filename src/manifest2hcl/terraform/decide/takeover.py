@@ -8,6 +8,7 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.values import grouped
 from manifest2hcl.terraform.decide.pairing import Pairs, pair_exactly, pair_through_variables, spellings
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import INSTANCE_KEY, HelmRelease, Memory, OldResource, State, without_keys
@@ -22,9 +23,7 @@ class Takeover:
         inside = [old._replace(address=self._relative(old.address) or old.address) for old in state.resources]
         outside = {new for old, new in zip(state.resources, inside, strict=True) if not self._relative(old.address)}
         self._taken: set[OldResource] = set()
-        self._blocks: dict[str, list[OldResource]] = {}
-        for old in inside:
-            self._blocks.setdefault(without_keys(old.address), []).append(old)
+        self._blocks = grouped(inside, lambda old: without_keys(old.address))
         held = self._pair(inside, bundle)
         for manifest, old in held.items():
             known = pairs.get(manifest)

@@ -8,7 +8,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path, dig, same, show_path
+from manifest2hcl.core.values import Path, dig, members_of, same, show_path
 from manifest2hcl.hcl.calls import one_line
 from manifest2hcl.hcl.writer import Block, write_value
 from manifest2hcl.kube.shapes import Shape
@@ -122,7 +122,7 @@ def _uses(manifest: Manifest, path: Path, value: Any, replaced: Any, shape: Shap
             if reference.startswith("var."):
                 yield _Use(reference[4:], manifest, path, type_name, value.code == reference, replaced)
     elif isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, member in members_of(value):
             if type(step) is Expression:
                 yield from _uses(manifest, ("metadata",), step, None, _TEXT)
             if type(member) is not str:

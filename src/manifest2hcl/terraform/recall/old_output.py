@@ -7,7 +7,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Identity, group_of
-from manifest2hcl.core.values import dig
+from manifest2hcl.core.values import dig, grouped, without
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
 from manifest2hcl.terraform.blocks import LOOKUP_TYPE, PATCH_TYPES, READ_TYPE, TRIGGER_TYPE
@@ -34,15 +34,14 @@ def recall(
 
 
 def _without_history(memory: Memory) -> Memory:
-    def lasting(remembered: Remembered) -> Remembered:
-        return {key: value for key, value in remembered.items() if key not in _PENDING}
-
     resources = [
-        old._replace(formers=(), trigger_addresses=old.trigger_addresses[-1:], remembered=lasting(old.remembered))
+        old._replace(
+            formers=(), trigger_addresses=old.trigger_addresses[-1:], remembered=without(old.remembered, *_PENDING)
+        )
         for old in memory.resources
         if old.address
     ]
-    releases = {name: lasting(remembered) for name, remembered in memory.releases.items()}
+    releases = {name: without(remembered, *_PENDING) for name, remembered in memory.releases.items()}
     return memory._replace(resources=resources, releases=releases, helm_addresses=())
 
 
@@ -164,9 +163,7 @@ class _Recall:
 
     def _with_history(self) -> list[OldResource]:
         """The declared resources, and then the objects that have left."""
-        ends: dict[tuple[Any, ...], list[_End]] = {}
-        for end in self._ends:
-            ends.setdefault(_key(end.holder), []).append(end)
+        ends = grouped(self._ends, lambda end: _key(end.holder))
         resources = []
         for old in self._resources:
             released = self._formers(ends.pop(_key(old), []))

@@ -1,13 +1,11 @@
 """--eject: blocks for people to own. What keeps an edit exact is worked out by Terraform, so it follows their edits."""
 
-import binascii
-import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of, joined
 from manifest2hcl.core.model import Identity, Manifest
-from manifest2hcl.core.values import Path, dig, mapping_at
+from manifest2hcl.core.text import exact_text_in, unused_name
+from manifest2hcl.core.values import Path, dig, is_inside, mapping_at, walk, way_to
 from manifest2hcl.hcl.calls import call, one_line
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.kinds import BINDINGS, JOB, traits_of
@@ -48,7 +46,7 @@ class Ejector:
             inner = {
                 (name, *path[len(part) :]): placed_comments.pop(path)
                 for path in list(placed_comments)
-                if path[: len(part)] == part
+                if is_inside(path, part)
             }
             yield Placed(manifest, Block("locals", (), [{name: holder[part[-1]]}], inner_comments=inner))
             holder[part[-1]] = Expression.of(f"local.{name}")
@@ -68,11 +66,8 @@ class Ejector:
                 *look_ups, literal = arguments_of(value, "try") or [value]
                 if type(literal) is not str or not literal:
                     continue
-                text = _text_in(literal) if section == "data" else literal
-                name = usual_name("", "", secret.as_given.name, key)
-                while name in self._taken:
-                    name += "_again"
-                self._taken.add(name)
+                text = exact_text_in(literal) if section == "data" else literal
+                name = unused_name(usual_name("", "", secret.as_given.name, key), self._taken)
                 self.secret_values[name] = text or literal
                 variable = Expression.of(f"var.{name}")
                 variable = call("base64encode", variable) if text and section == "data" else variable
@@ -96,15 +91,6 @@ def without_memory(blocks: Sequence[Placed]) -> list[Placed]:
         return block._replace(comments=[text for text in block.comments if not text.startswith("manifest2hcl: {")])
 
     return [placed._replace(block=kept(placed.block)) for placed in blocks]
-
-
-def _text_in(encoded: str) -> str | None:
-    """None unless Terraform can hold it exactly."""
-    try:
-        text = binascii.a2b_base64(encoded, strict_mode=True).decode()
-    except ValueError:
-        return None
-    return text if unicodedata.is_normalized("NFC", text) else None
 
 
 def _revision_key(resource: Resource) -> str | None:
@@ -151,18 +137,10 @@ def _follow_configuration(resource: Resource) -> None:
 
 def _at_present_paths(manifest: Manifest, comments: Comments) -> Comments:
     """The comment of a field that has been dropped goes to what held it."""
-    present = {manifest.written_path(path): path for path in _paths(manifest.body, ())} if comments else {}
+    present = {manifest.written_path(path): path for path, _ in walk(manifest.body)} if comments else {}
     placed: Comments = {}
     for path, texts in comments.items():
         path = ("data", *path[1:]) if path[:1] == ("stringData",) and manifest.is_secret else path
-        path = next(present[path[:end]] for end in range(len(path), -1, -1) if path[:end] in present)
+        path = next(present[holder] for holder in reversed(way_to(path)) if holder in present)
         placed.setdefault(() if path in (("apiVersion",), ("kind",)) else path, []).extend(texts)
     return placed
-
-
-def _paths(value: Any, path: Path) -> Iterator[Path]:
-    yield path
-    for step, member in (
-        value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ())
-    ):
-        yield from _paths(member, (*path, step))

@@ -2,12 +2,12 @@
 
 import binascii
 import re
-import unicodedata
 from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.text import is_nfc
 from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.unusual_values import UnusualValue
 
@@ -71,7 +71,7 @@ def check_precision(manifest: Manifest, unusual: UnusualValue) -> Finding | None
 def check_unicode(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
     if not isinstance(unusual.value, str) or unusual.value.isascii() or unusual.path[0] == "stringData":
         return None
-    if unicodedata.is_normalized("NFC", unusual.value):
+    if is_nfc(unusual.value):
         return None
     message = (
         f"{show_path(unusual.path)} is not in Unicode NFC: Terraform will merge letters with their combining accents"

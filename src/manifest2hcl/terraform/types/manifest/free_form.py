@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.core.values import Path, show_path, without
 
 
 class FreeForm:
@@ -16,8 +16,7 @@ class FreeForm:
         self._is_loose: dict[int, bool] = {}
 
     def problems(self, body: dict[str, Any], schema: Any) -> Iterator[tuple[Path, str]]:
-        content = {key: value for key, value in body.items() if key != "metadata"}
-        return self._visit(content, schema, (), holder=None, is_corrected=False)
+        return self._visit(without(body, "metadata"), schema, (), holder=None, is_corrected=False)
 
     def _visit(
         self, value: Any, schema: Any, path: Path, holder: Path | None, is_corrected: bool

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from manifest2hcl.core.values import dig, list_at, mapping_at
+from manifest2hcl.core.values import dig, list_at, mapping_at, without
 from manifest2hcl.kube.defaults import completed_limits
 from manifest2hcl.terraform.types.typed.unsupported import Unsupported
 from manifest2hcl.terraform.types.typed.written_defaults import Members
@@ -20,14 +20,10 @@ _SCALE_DOWN = {"stabilizationWindowSeconds": 300, "policies": [_PERCENT_POLICY]}
 _TARGET_FIELDS = {"Utilization": "averageUtilization", "AverageValue": "averageValue", "Value": "value"}
 
 
-def _without(members: Members, *keys: str) -> Members:
-    return {key: value for key, value in members.items() if key not in keys}
-
-
 def _pod_spec(spec: Members) -> Members:
     if "serviceAccount" in spec:
         # The server fills this old name of the field from the new one, and the other way round.
-        spec = {"serviceAccountName": spec["serviceAccount"]} | _without(spec, "serviceAccount")
+        spec = {"serviceAccountName": spec["serviceAccount"]} | without(spec, "serviceAccount")
     if dig(spec, "os", "name") == "windows":
         raise Unsupported("sends Linux settings, which the server refuses beside", "os", "name")
     return spec
@@ -55,7 +51,7 @@ def _claim_template(claim: Any) -> Any:
     if type(claim) is not dict or type(claim.get("metadata")) is not dict:
         return claim
     # The server writes these three itself. The provider's default namespace would replace an imported StatefulSet.
-    return _without(claim, "apiVersion", "kind", "status") | {"metadata": {"namespace": ""} | claim["metadata"]}
+    return without(claim, "apiVersion", "kind", "status") | {"metadata": {"namespace": ""} | claim["metadata"]}
 
 
 def _job(job: Members) -> Members:
@@ -91,13 +87,13 @@ def _service_spec(spec: Members) -> Members:
             if len(list_at(spec, key)) == 1:
                 raise Unsupported("cannot accept the second element that the server adds to", key)
     if "sessionAffinityConfig" in spec and spec.get("sessionAffinity", "None") == "None":
-        return _without(spec, "sessionAffinityConfig")  # The server clears it.
+        return without(spec, "sessionAffinityConfig")  # The server clears it.
     return spec
 
 
 def _namespace(namespace: Members) -> Members:
     is_usual = namespace.get("spec") in ({}, {"finalizers": ["kubernetes"]})
-    return _without(namespace, "spec") if is_usual else namespace
+    return without(namespace, "spec") if is_usual else namespace
 
 
 def _limit(limit: Members) -> Members:

@@ -6,7 +6,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Rule
-from manifest2hcl.core.values import Path, dig, same, show_path
+from manifest2hcl.core.values import Path, dig, overlap, same, show_path, without
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.kube.frozen_fields import frozen_changes
 from manifest2hcl.kube.helm import RUNNING_KINDS
@@ -127,7 +127,7 @@ class TypedDraft(CommonDraft):
         is_typed = kind_named(old.block_type) is not None
         before = as_written(self.known, dict(old.values)) if is_typed else old.body
         if self.subject.is_autoscaled and type(before.get("spec")) is dict:
-            before = before | {"spec": {key: value for key, value in before["spec"].items() if key != "replicas"}}
+            before = before | {"spec": without(before["spec"], "replicas")}
         if manifest.kind in ("Job", "Pod"):
             snags, members = list(self._snags_beside_trigger(old)), manifest.body
         else:
@@ -165,7 +165,7 @@ class TypedDraft(CommonDraft):
         frozen = frozen_changes(manifest.group_kind, old.body, manifest.body, self.subject.facts) if snags else []
         is_disposable = traits_of(manifest.group_kind).worth is Worth.NOTHING
         for path, replaces in snags:
-            is_refused = any(path[: len(other)] == other[: len(path)] for other in frozen)
+            is_refused = any(overlap(path, other) for other in frozen)
             if not is_refused and not (replaces and is_disposable):
                 problem = "cannot make the edit in place, to" if replaces else "would keep the old value of"
                 yield self._finding(rules.TYPED_EDIT, problem, path)

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from manifest2hcl.core.expressions import UNSET_IN_PLAN, Expression, arguments_of
-from manifest2hcl.core.values import dig, list_at, same
+from manifest2hcl.core.values import dig, list_at, same, without
 from manifest2hcl.hcl.calls import base64_of, call
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
 from manifest2hcl.terraform.types.typed.unsupported import NOTHING_IF_EMPTY, ZERO_IS_UNSET
@@ -196,11 +196,10 @@ def _is_usual(argument: Argument, members: Members, block: BlockType) -> bool:
         return False
     if (value == "" and "?" in argument.flags) or (value == {} and argument.field in NOTHING_IF_EMPTY):
         return True
-    others = {key: member for key, member in members.items() if key != argument.key}
     default = ALWAYS_WRITTEN.get(block.struct, {}).get(argument.key)
     if default is None and argument.key != "replicas":
         default = WRITTEN_ONCE_REMOVED.get(argument.field)
-    return default is not None and same(value_of(default, others), value)
+    return default is not None and same(value_of(default, without(members, argument.key)), value)
 
 
 def _settle_non_root(spec: Members) -> None:

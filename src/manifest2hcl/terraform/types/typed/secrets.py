@@ -1,7 +1,5 @@
 """Secrets as kubernetes_secret_v1, the one resource of this provider that keeps values out of plans."""
 
-import binascii
-import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -10,8 +8,8 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.text import is_visible
-from manifest2hcl.core.values import Path, dig, show_path
+from manifest2hcl.core.text import exact_text_in, is_visible, text_in_base64
+from manifest2hcl.core.values import Path, dig, show_path, without
 from manifest2hcl.hcl.calls import base64_of, one_line
 from manifest2hcl.hcl.writer import Block, Call
 from manifest2hcl.terraform.subject import Subject
@@ -129,26 +127,17 @@ def _split(secret: Manifest, *, is_ejected: bool = False) -> tuple[dict[str, Any
         # Where --eject has put a variable, the value must stay in the argument that had it.
         texts = {key: arguments_of(value, "base64encode") for key, value in encoded.items() if is_ejected}
         readable |= {key: text[0] for key, text in texts.items() if text}
-        return readable, {key: value for key, value in encoded.items() if key not in readable}
+        return readable, without(encoded, *readable)
     # What was written as text stays readable, and what was not stays as it was.
     as_text = [key for key in readable if secret.has_written(("stringData", key))]
     return {}, encoded | {key: Call("base64encode", readable[key]) for key in as_text}
 
 
 def _has_binary_value(secret: Manifest) -> bool:
-    try:
-        for value in secret.mapping("data").values():
-            if type(value) is str:
-                binascii.a2b_base64(value).decode()
-    except ValueError:
-        return True
-    return False
+    return any(type(value) is str and text_in_base64(value) is None for value in secret.mapping("data").values())
 
 
 def _plain(value: Any) -> str | None:
-    """The text that some base64 stands for, if Terraform can hold it exactly."""
-    try:
-        text = binascii.a2b_base64(value, strict_mode=True).decode()
-    except (ValueError, TypeError):
-        return None
-    return text if unicodedata.is_normalized("NFC", text) and is_visible("".join(text.split())) else None
+    """The text that some base64 stands for, if it can be written as it is."""
+    text = exact_text_in(value) if isinstance(value, str) else None
+    return text if text is not None and is_visible("".join(text.split())) else None

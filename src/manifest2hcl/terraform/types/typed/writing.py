@@ -1,12 +1,11 @@
 """An object as the arguments and blocks of its typed resource."""
 
-import binascii
-import unicodedata
 from functools import lru_cache
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of
-from manifest2hcl.core.values import dig
+from manifest2hcl.core.text import exact_text_in
+from manifest2hcl.core.values import dig, without
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.terraform.types.typed import unsupported
@@ -39,8 +38,8 @@ def completed(block: BlockType, members: Members) -> Members:
         missing = [key for key in defaults if key not in members and key in block.by_key]
         members = members | {key: value for key in missing if (value := value_of(defaults[key], members)) is not None}
     if GROUP in block.by_key:
-        grouped = {key: value for key, value in members.items() if key in block.by_key[GROUP].block.by_key}
-        members = {key: value for key, value in members.items() if key not in grouped} | {GROUP: grouped}
+        sources = {key: value for key, value in members.items() if key in block.by_key[GROUP].block.by_key}
+        members = without(members, *sources) | {GROUP: sources}
     return members
 
 
@@ -167,10 +166,6 @@ def _decoded(encoded: str) -> str:
     if type(encoded) is Expression:
         [text] = arguments_of(encoded, "base64encode") or [call("base64decode", encoded)]
         return str(text) if type(text) is not Expression else text
-    try:
-        text = binascii.a2b_base64(encoded, strict_mode=True).decode()
-    except ValueError:
-        raise Unsupported("holds only text in") from None
-    if not unicodedata.is_normalized("NFC", text):
-        raise Unsupported("holds only text in Unicode NFC in")
-    return str(text)
+    if (decoded := exact_text_in(encoded)) is None:
+        raise Unsupported("holds only text, in Unicode NFC, in")
+    return decoded
