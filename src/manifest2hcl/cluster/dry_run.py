@@ -14,8 +14,8 @@ from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import dig, mappings_in, without
-from manifest2hcl.kube.kinds import CRD, Worth, traits_of
-from manifest2hcl.terraform.types import KUBECTL, MANIFEST
+from manifest2hcl.kube.kinds import CRD, is_disposable
+from manifest2hcl.terraform.types import BY_OPTION, MANIFEST
 from manifest2hcl.terraform.types.manifest.updates import computable
 
 _QUERY = f"?dryRun=All&fieldManager={MANIFEST.field_manager}"
@@ -96,8 +96,7 @@ class DryRun:
         crd = self._crds.get(manifest.group_kind)
         if crd and crd.get("spec", "versions") != self._live_versions.get(crd.name):
             return NotAsked("the CRD is still to be applied")
-        is_disposable = traits_of(manifest.group_kind).worth is Worth.NOTHING or manifest.get("immutable")
-        if is_disposable and re.search(_FROZEN, answer.message):
+        if is_disposable(manifest) and re.search(_FROZEN, answer.message):
             return NotAsked("the live object is to be replaced")
         return Finding(rules.CLUSTER_REFUSAL, f"the cluster refuses it: {reason_for(answer, manifest)}", manifest)
 
@@ -136,8 +135,7 @@ def _rewrites(question: _Question, answer: Answer) -> list[Rewrite]:
         return []
     entries = bundle.settings_for(manifest)
     types = next((entry.resource for entry in reversed(entries) if entry.resource), ())
-    if types[:1] == (KUBECTL.option,):
-        found = [item for item in found if not item.is_addition]  # It compares only the keys that it sent.
+    if types and BY_OPTION[types[0]].accepts_additions:
+        found = [item for item in found if not item.is_addition]
     paths = [path for entry in entries for item in entry.computed_fields for path in item.spread(manifest.body)]
-    shape = bundle.catalog.of(manifest).shape
-    return uncovered(found, [*DEFAULT_COMPUTED, *(computable(path, shape, with_elements=True) for path in paths)])
+    return uncovered(found, [*DEFAULT_COMPUTED, *(computable(path, facts.shape, with_elements=True) for path in paths)])

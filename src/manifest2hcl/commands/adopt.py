@@ -15,8 +15,9 @@ from manifest2hcl.cluster.transfer import Transfer, make_transfer, plan_transfer
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding
 from manifest2hcl.core.model import Document
-from manifest2hcl.core.values import dig, mappings_in, without
+from manifest2hcl.core.values import without
 from manifest2hcl.existing.show_json import ShowJson
+from manifest2hcl.read.plans import stored_resources
 from manifest2hcl.report.text import count_of
 from manifest2hcl.sources.write import unsafe
 
@@ -46,20 +47,19 @@ class Adoption(NamedTuple):
 
 def plan_adoption(client: Client, state: Document) -> Adoption:
     """It only reads."""
-    shown = ShowJson(state)
-    if not shown.instances:
+    objects = ShowJson(state)
+    if not objects.instances:
         advice = "Run terraform apply first, and terraform show -json in the same folder."
         raise Failure(Finding(rules.NO_OBJECTS, "the state holds no Kubernetes object", advice=advice))
-    resources = list(_resources(dig(state.value, "values", "root_module")))
-    held, doubts, absent = find_holdings(client, shown.instances, resources)
-    if shown.unfollowed:
-        message = (
-            f"there is no telling which object {count_of(len(shown.unfollowed), 'resource')} of the state may hold"
-        )
-        doubts.append(Finding(rules.NOT_ADOPTED, message))
+    resources = stored_resources(state.value)
+    held, unproven, absent = find_holdings(client, objects.instances, resources)
+    if objects.unfollowed:
+        unknown = count_of(len(objects.unfollowed), "resource")
+        message = f"there is no telling which object {unknown} of the state may hold"
+        unproven.append(Finding(rules.NOT_ADOPTED, message))
     releases, kept_releases = sort_releases(client, held, resources)
     transfers, shared = plan_transfers(held)
-    return Adoption(transfers, releases, [*doubts, *shared, *kept_releases], absent)
+    return Adoption(transfers, releases, [*unproven, *shared, *kept_releases], absent)
 
 
 def make_transfers(client: Client, adoption: Adoption) -> list[Finding]:
@@ -97,9 +97,3 @@ def _save(release: Release, records: list[dict[str, Any]]) -> str:
         problem = f"cannot save the records of the Helm release {release}: {error.strerror}"
         raise unsafe(".", problem, "Run adopt again in a folder that you can write to.") from None
     return path
-
-
-def _resources(module: Any) -> Iterator[dict[str, Any]]:
-    yield from mappings_in(dig(module, "resources"))
-    for child in mappings_in(dig(module, "child_modules")):
-        yield from _resources(child)

@@ -4,11 +4,10 @@ import os
 import re
 from collections import Counter
 
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import Manifest, is_override
 from manifest2hcl.sources.find import relative_path
 from manifest2hcl.sources.write import unsafe
 from manifest2hcl.terraform.decide.resource_names import default_name
-from manifest2hcl.terraform.folder import is_override
 
 EXTENSIONS = {"hcl": ".tf", "yaml": ".yaml", "json": ".json"}
 # File systems allow 255 bytes in a name.

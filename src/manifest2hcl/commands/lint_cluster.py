@@ -21,7 +21,7 @@ from manifest2hcl.lint.selection import bundles_of, is_reported, may_hold_object
 from manifest2hcl.passes import run_passes
 from manifest2hcl.read.assigned_values import with_value
 from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import Objects, read_crds
+from manifest2hcl.read.objects import Objects, manifests_in, read_crds
 from manifest2hcl.report.text import count_of
 from manifest2hcl.settings.model import Options, Settings, Target
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, find_files
@@ -96,7 +96,7 @@ def _bundle(conversion: _Conversion, namespace: str | None, catalog: Catalog, pr
     settings = conversion.settings
     assignments = tuple(map(with_value, settings.assignments))
     settings = settings._replace(namespace=namespace or settings.namespace, assignments=assignments)
-    patches = Objects(read_documents(conversion.patches)).manifests
+    patches = manifests_in(*conversion.patches)
     return Bundle(_objects_in(conversion.sources, processes), settings, catalog, patches)
 
 

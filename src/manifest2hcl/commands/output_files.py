@@ -13,13 +13,13 @@ from manifest2hcl.commands.partial_sync import check_partial
 from manifest2hcl.convert import pipeline
 from manifest2hcl.convert.normalising import normalise
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Failure, Finding, Place, all_or_none, file_finding
-from manifest2hcl.core.model import Manifest, Source
+from manifest2hcl.core.findings import Failure, Finding, all_or_none, file_finding
+from manifest2hcl.core.model import Manifest, Source, is_override
 from manifest2hcl.emit import headers
 from manifest2hcl.settings.model import Target
 from manifest2hcl.sources.write import Change, existing_bytes, unsafe
-from manifest2hcl.terraform.folder import Folder, blocks_of, is_override
-from manifest2hcl.terraform.recall.old_files import OldFile
+from manifest2hcl.terraform.folder import Folder
+from manifest2hcl.terraform.recall.old_files import OldFile, refuse_blocks
 
 
 def plan_folder(
@@ -118,12 +118,9 @@ class _Writer:
 
     def convert_alone(self, processes: int) -> pipeline.Output:
         """For any output but resources."""
-        for path in () if self.job.settings.force else self.own:
-            old = _old_file(path, self.on_disk, force=True).source
-            if block := next(blocks_of(old), None) if not old.text.startswith("{") else None:
-                message = f"overwriting the file would drop the block {' '.join(block.header)}"
-                advice = "Choose another output, or write with --force."
-                raise Failure(Finding(rules.UNSAFE_REGENERATION, message, at=Place(old), advice=advice))
+        if not self.job.settings.force:
+            for path in self.own:
+                refuse_blocks(_old_file(path, self.on_disk, force=True))
         return pipeline.convert(self.inputs, self.job.settings, self._destination([]), processes)
 
     def changes(self, output: pipeline.Output, folder: Folder, replaced: Collection[str]) -> list[Change]:

@@ -7,7 +7,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, Level, Place
 from manifest2hcl.core.values import Path, dig, list_at
-from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.documents import read_source
 from manifest2hcl.settings.conformity import problems
 from manifest2hcl.settings.model import Settings, settings_from
 from manifest2hcl.settings.options import FILE_NAME
@@ -23,7 +23,7 @@ class Config:
     def __init__(self, path: str) -> None:
         self.path = path
         self.folder = os.path.dirname(path)
-        [reading] = read_documents([load(path)])
+        reading = read_source(load(path))
         if reading.error:
             raise Failure(reading.error)
         documents = [entry for entry in reading.documents if entry[0].value is not None]

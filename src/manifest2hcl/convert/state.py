@@ -5,11 +5,12 @@ from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.model import Source
-from manifest2hcl.core.values import dig, mappings_in
+from manifest2hcl.core.values import dig
 from manifest2hcl.existing.plain import make_plain
 from manifest2hcl.existing.show_json import ShowJson
 from manifest2hcl.passes import run_passes
 from manifest2hcl.read.objects import state_in
+from manifest2hcl.read.plans import stored_resources
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.memory import HelmRelease, OldResource, State
 
@@ -27,13 +28,11 @@ def read_state(source: Source, bundle: Bundle) -> State:
         OldResource(held.identity_of(item), item.api_version, address, block.labels[0], item.body, block.attributes)
         for address, block, (item, _) in instances
     ]
-    return State(resources, list(_helm_releases(dig(state.value, "values", "root_module"))))
+    return State(resources, list(_helm_releases(state.value)))
 
 
-def _helm_releases(module: Any) -> Iterator[HelmRelease]:
-    for resource in mappings_in(dig(module, "resources")):
+def _helm_releases(state: dict[str, Any]) -> Iterator[HelmRelease]:
+    for resource in stored_resources(state):
         if resource.get("mode") == "managed" and resource.get("type") == "helm_release":
             name, namespace = (dig(resource, "values", key) for key in ("name", "namespace"))
             yield HelmRelease(str(resource.get("address")), str(name), str(namespace or "default"))
-    for child in mappings_in(dig(module, "child_modules")):
-        yield from _helm_releases(child)

@@ -1,5 +1,6 @@
 """Sources, the objects in them, and where each value was written."""
 
+import os
 import re
 import sys
 from array import array
@@ -12,6 +13,7 @@ from manifest2hcl.core.values import Path, elements_at, mapping_at, same, value_
 
 TERRAFORM_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
 HEADER_KEYS = ("apiVersion", "kind", "metadata")
+ANNOTATIONS = ("metadata", "annotations")
 
 
 class Release(NamedTuple):
@@ -43,6 +45,10 @@ class Source:
     @property
     def is_terraform(self) -> bool:
         return self.name.lower().endswith(TERRAFORM_SUFFIXES)
+
+    @property
+    def is_override(self) -> bool:
+        return is_override(self.name)
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         line = bisect(self._line_starts, offset)
@@ -294,6 +300,11 @@ class Manifest:
         if value is None or isinstance(value, str):
             return value or ""
         return self.spelling(("metadata", key)) or str(value)
+
+
+def is_override(path: str) -> bool:
+    """Terraform merges a file of such a name into the others."""
+    return bool(re.fullmatch(r"(.*_)?override\.(tf|tofu)(\.json)?", os.path.basename(path)))
 
 
 def group_of(api_version: str) -> str:

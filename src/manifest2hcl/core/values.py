@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 Path = tuple[str | int, ...]
+# The fields of one struct.
+Members = dict[str, Any]
 Item = TypeVar("Item")
 Key = TypeVar("Key")
 

@@ -12,7 +12,7 @@ from manifest2hcl.existing.follower import GUESS, Follower, TooMuch
 from manifest2hcl.existing.traced import FollowedDocument, Scope, Traced
 from manifest2hcl.read.decoders import yaml_body
 from manifest2hcl.read.terraform_module import Entry, ModuleBlocks, lifecycle_of
-from manifest2hcl.terraform.types import MANIFEST, type_named
+from manifest2hcl.terraform.types import type_named
 from manifest2hcl.terraform.types.base import ResourceType
 
 
@@ -78,7 +78,7 @@ class Module:
         if scope is None or (attribute and attribute not in whole.value):
             return None
         if attribute:
-            written = (self.follower.follow if kind is MANIFEST else self._decoded)(whole.member(attribute), scope)
+            written = (self.follower.follow if kind.takes_value else self._decoded)(whole.member(attribute), scope)
             namespace = self.follower.follow(whole.here(whole.value.get("override_namespace")), scope).value
             body = kind.read(block.labels[0], {attribute: written.value, "override_namespace": namespace})
         else:
@@ -86,13 +86,13 @@ class Module:
             body = kind.read_block(block._replace(attributes=written.value, blocks=[]))
         if not body or not has_literal_kind(body):
             return None
-        if kind is MANIFEST and not scope and not whole.members and body == whole.value["manifest"]:
+        if kind.takes_value and not scope and not whole.members and body == whole.value["manifest"]:
             return Manifest(whole.value["manifest"], document, ("manifest",))
         # Locals and files are shared between resources, and the passes edit each object.
         body = self.follower.copy(body) if written.members or scope or written.document is not document else body
         followed = FollowedDocument(document, whole.value | {"manifest": body}, written, is_typed=not attribute)
         manifest = Manifest(body, followed, ("manifest",))
-        manifest.in_manifest_resource = kind is MANIFEST
+        manifest.in_manifest_resource = kind.takes_value
         return manifest
 
     def _decoded(self, attribute: Traced, scope: Scope) -> Traced:

@@ -12,7 +12,6 @@ from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.emit import headers
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.kube.redundant import redundant_defaults
-from manifest2hcl.terraform.types import MANIFEST
 from manifest2hcl.terraform.types.base import ResourceType
 
 
@@ -28,7 +27,7 @@ def make_plain(held: Held, catalog: Catalog) -> list[Finding]:
     manifest = held.manifest
     manifest.in_manifest_resource = False
     entries = list(_nulls_and_unknowns(manifest.body, ()))
-    nulls = [(path, REMOVE) for path, value in entries if value is None and held.type is MANIFEST]
+    nulls = [(path, REMOVE) for path, value in entries if value is None and held.type.takes_value]
     findings = [_unknown(manifest, path, value) for path, value in entries if value is not None]
     apply_edits(manifest, nulls)
     # Elsewhere, a value that equals its default may well be one that a policy scanner looks for.

@@ -10,7 +10,7 @@ from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.read.decoders import yaml_body
 from manifest2hcl.read.parsed import Unreadable
 from manifest2hcl.read.plans import resources_in
-from manifest2hcl.terraform.types import MANIFEST, type_named
+from manifest2hcl.terraform.types import type_named
 from manifest2hcl.terraform.types.base import ResourceType
 
 
@@ -44,9 +44,9 @@ class ShowJson:
         document.is_followed = True
         manifest = Manifest(body, document, ("manifest",))
         manifest.address = address
-        manifest.in_manifest_resource = resource_type is MANIFEST
+        manifest.in_manifest_resource = resource_type.takes_value
         marks = resource.get("sensitive_values")
-        if resource_type is MANIFEST:
+        if resource_type.takes_value:
             manifest.sensitive_paths = _marked(dig(marks, "manifest"))
         elif resource_type.object_attribute:
             # The provider marks all of its text, but shows it in plans apart from these.

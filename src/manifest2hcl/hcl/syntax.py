@@ -1,8 +1,16 @@
-"""What reading HCL gives: blocks, or an error."""
+"""What reading HCL gives: blocks, their addresses, or an error."""
 
+import re
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
+
+INSTANCE_KEY = r'\[(?:\d+|"(?:[^"\\]|\\.)*")\]'
+
+
+def without_keys(address: str) -> str:
+    """The address of a resource's block, from that of one instance."""
+    return re.sub(INSTANCE_KEY, "", address) if "[" in address else address
 
 
 class HclError(Exception):

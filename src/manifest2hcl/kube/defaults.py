@@ -95,6 +95,25 @@ def struct_of(body: dict[str, Any]) -> Struct | None:
     return _struct(name) if name else None
 
 
+def default_of(field: str, siblings: dict[str, Any]) -> Any:
+    """For a field such as `Container.imagePullPolicy`. None if it has none, and a struct is not filled in."""
+    *conditional, [otherwise] = _cases_by_field().get(field, [[None]])
+    for sibling, test, value in conditional:
+        holds = passes_test(test, siblings.get(sibling))
+        if holds is not False and value == f"@{sibling}":
+            return siblings[sibling]
+        if holds is not False:
+            return _copied(value) if holds else Undecided(siblings[sibling], test, value, otherwise)
+    return _copied(otherwise)
+
+
+@cache
+def _cases_by_field() -> dict[str, list[list[Any]]]:
+    # A prime tells apart two uses of one struct.
+    structs = [(name.rpartition(".")[2].rstrip("'"), entry) for name, entry in _table()["structs"].items()]
+    return {f"{name}.{field}": cases for name, entry in structs for field, cases in entry["defaults"].items()}
+
+
 @cache
 def _table() -> Any:
     with open(os.path.join(os.path.dirname(__file__), "defaults.json"), encoding="utf-8") as file:

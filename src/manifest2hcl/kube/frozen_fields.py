@@ -8,11 +8,9 @@ from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.values import Path, dig, list_at, same
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.defaults import Reach, with_defaults
-from manifest2hcl.kube.kinds import CLAIM, traits_of
+from manifest2hcl.kube.kinds import CLAIM, CLAIM_SIZE, traits_of
 from manifest2hcl.kube.quantity import amount
 from manifest2hcl.kube.shapes import Shape
-
-_STORAGE = ("spec", "resources", "requests", "storage")
 
 
 def frozen_changes(group_kind: str, old: dict[str, Any], new: dict[str, Any], facts: KindFacts) -> list[Path]:
@@ -60,9 +58,13 @@ def _service_paths(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Path]:
 def _claim_paths(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Path]:
     if dig(old, "spec", "volumeName") and dig(new, "spec", "volumeName"):
         yield ("spec", "volumeName")
-    before, after = (amount(dig(body, *_STORAGE)) for body in (old, new))
-    if before and after and after < before:
-        yield _STORAGE
+    if shrinks(old, new):
+        yield CLAIM_SIZE
+
+
+def shrinks(old_claim: dict[str, Any], new_claim: dict[str, Any]) -> bool:
+    before, after = (amount(dig(claim, *CLAIM_SIZE)) for claim in (old_claim, new_claim))
+    return before is not None and after is not None and after < before
 
 
 def _differs(before: Any, after: Any) -> bool:

@@ -4,12 +4,10 @@ import re
 from typing import NamedTuple
 
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.kube.kinds import CRD, JOB
+from manifest2hcl.kube.kinds import CRD
 
 HOOK = ("metadata", "annotations", "helm.sh/hook")
 KEEP_POLICY = ("metadata", "annotations", "helm.sh/resource-policy")
-# Helm waits until a hook of these kinds has ended.
-RUNNING_KINDS = (JOB, "Pod")
 _EVENTS = frozenset({"pre-install", "post-install", "pre-upgrade", "post-upgrade"})
 _FROM_CRDS_FOLDER = re.compile(r"(?:---\s*)?# Source: (?:\S+/)?crds/")
 

@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
+from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
 
 ADMISSION = "admissionregistration.k8s.io"
@@ -11,7 +12,14 @@ CRD = "CustomResourceDefinition.apiextensions.k8s.io"
 JOB = "Job.batch"
 CLAIM, VOLUME = "PersistentVolumeClaim", "PersistentVolume"
 BINDINGS = (f"RoleBinding.{RBAC}", f"ClusterRoleBinding.{RBAC}")
+CONFIGURATION = ("ConfigMap", "Secret")
+# Their pods run to an end.
+RUNNING_KINDS = (JOB, "Pod")
 CONTAINER_LISTS = ("initContainers", "containers")
+# The server gives these to a Job and its pods.
+JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
+JOB_TTL = ("spec", "ttlSecondsAfterFinished")
+CLAIM_SIZE = ("spec", "resources", "requests", "storage")
 
 
 class Worth(Enum):
@@ -97,6 +105,9 @@ TRAITS = {
     "VolumeAttributesClass.storage.k8s.io": KindTraits(frozen="driverName parameters"),
 }
 
+# Without their groups.
+ROLLING_KINDS = tuple(name.partition(".")[0] for name, traits in TRAITS.items() if traits.rolls_out)
+
 
 def traits_of(group_kind: str) -> KindTraits:
     return TRAITS.get(group_kind, _PLAIN)
@@ -106,3 +117,12 @@ def pod_spec_path(group_kind: str) -> Path:
     """Empty for a kind without pods."""
     pod = traits_of(group_kind).pod
     return () if pod is None else (*pod, "spec")
+
+
+def is_disposable(manifest: Manifest) -> bool:
+    """Whether it is replaced whenever that is the only way to change it."""
+    return traits_of(manifest.group_kind).worth is Worth.NOTHING or bool(manifest.get("immutable"))
+
+
+def may_be_load_balancer(service: Manifest) -> bool:
+    return service.get("spec", "type") not in (None, "ClusterIP", "NodePort", "ExternalName")

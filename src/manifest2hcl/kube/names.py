@@ -3,11 +3,13 @@
 import re
 from functools import lru_cache
 
+from manifest2hcl.kube.kinds import RBAC
+
 _DNS_LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 _SUBDOMAIN = re.compile(rf"{_DNS_LABEL}(?:\.{_DNS_LABEL})*")
 _WORD = re.compile(r"[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
 # Names of these kinds need only be usable in a URL, or follow from the object's own fields.
-_FREE_GROUPS = ("rbac.authorization.k8s.io", "certificates.k8s.io", "apiregistration.k8s.io")
+_FREE_GROUPS = (RBAC, "certificates.k8s.io", "apiregistration.k8s.io")
 _FREE_KINDS = (
     ("", "Event"),
     ("coordination.k8s.io", "LeaseCandidate"),

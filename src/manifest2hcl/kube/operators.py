@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from manifest2hcl.kube.kinds import ADMISSION
 from manifest2hcl.kube.quantity import canonical
 
 
@@ -86,6 +87,6 @@ REWRITES = {
             "spec.template.spec.terminationGracePeriod": _duration,
         },
     ),
-    "MutatingWebhookConfiguration.admissionregistration.k8s.io": _AKS,
-    "ValidatingWebhookConfiguration.admissionregistration.k8s.io": _AKS,
+    f"MutatingWebhookConfiguration.{ADMISSION}": _AKS,
+    f"ValidatingWebhookConfiguration.{ADMISSION}": _AKS,
 }

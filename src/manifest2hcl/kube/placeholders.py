@@ -1,10 +1,9 @@
 """The places where a null or a zero stands for a value that the server allocates or counts."""
 
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.values import Path
 
 REVISION_PREFIX = "revision-"
-ANNOTATIONS = ("metadata", "annotations")
 ROLLING_CHECKSUM = ("spec", "template", *ANNOTATIONS, "manifest2hcl/checksum")
 PORTS = ("spec", "ports")
 HEALTH_CHECK = ("spec", "healthCheckNodePort")

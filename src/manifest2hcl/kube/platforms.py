@@ -6,9 +6,9 @@ Each row names the repository and the file that define it. Names and keys may ho
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.values import Path
-from manifest2hcl.kube.kinds import ADMISSION, TRAITS, traits_of
+from manifest2hcl.kube.kinds import ADMISSION, RBAC, ROLLING_KINDS, may_be_load_balancer, traits_of
 
 
 class MadeObject(NamedTuple):
@@ -44,10 +44,6 @@ def _under(prefix: str, *names: str) -> tuple[str, ...]:
     return tuple(f"{prefix}/{name}" for name in names)
 
 
-def _is_load_balancer(service: Manifest) -> bool:
-    return service.get("spec", "type") not in (None, "ClusterIP", "NodePort", "ExternalName")
-
-
 def _is_exposed(item: Manifest) -> bool:
     return item.kind != "Service" or item.get("spec", "type") not in (None, "ClusterIP", "ExternalName")
 
@@ -57,12 +53,10 @@ def _has_pods(service: Manifest) -> bool:
 
 
 def _asks_for_certificate(service: Manifest) -> bool:
-    return any(key.endswith("openshift.io/serving-cert-secret-name") for key in service.mapping(*_ANNOTATIONS))
+    return any(key.endswith("openshift.io/serving-cert-secret-name") for key in service.mapping(*ANNOTATIONS))
 
 
 RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
-_ANNOTATIONS = ("metadata", "annotations")
-_ROLLING = tuple(name.partition(".")[0] for name, traits in TRAITS.items() if traits.rolls_out)
 _RANCHER = "Rancher, as users report in rancher/terraform-provider-rancher2 #27 and #422"
 _NAME = ("metadata", "name")
 _AWS = "kubernetes-sigs/aws-load-balancer-controller"
@@ -82,7 +76,7 @@ MADE_OBJECTS = (
                ("istio-ca-root-cert", "istio-ca-crl")),
     MadeObject("openshift/kubernetes, package servicecacertpublisher", "ConfigMap", _NAME,
                ("openshift-service-ca.crt",)),
-    MadeObject(_PROJECT_POLICY, "RoleBinding.rbac.authorization.k8s.io", _NAME,
+    MadeObject(_PROJECT_POLICY, f"RoleBinding.{RBAC}", _NAME,
                ("system:deployers", "system:image-builders", "system:image-pullers")),
     # Elsewhere these two names are anybody's. Only on OpenShift do they come with such a pull secret.
     MadeObject(_PROJECT_POLICY, "ServiceAccount", ("imagePullSecrets", 0, "name"),
@@ -100,7 +94,7 @@ MADE_OBJECTS = (
     MadeObject(_AWS_TRACKING, _TARGET_GROUP_BINDING, _label("service.k8s.aws/stack-name")),
 )
 
-ANNOTATIONS = (
+KEPT_ANNOTATIONS = (
     KeptKeys("kubernetes/kubernetes pkg/controller", (
         "batch.kubernetes.io/job-tracking",
         "deployment.kubernetes.io/revision",
@@ -119,9 +113,10 @@ ANNOTATIONS = (
     KeptKeys(_RANCHER, ("cattle.io/status", "field.cattle.io/projectId", "lifecycle.cattle.io/create.namespace-auth"),
              ("Namespace",)),
     KeptKeys("Rancher, as DrFaust92/terraform-kubernetes-ebs-csi-driver #32 reports",
-             ("field.cattle.io/publicEndpoints",), (*_ROLLING, "Ingress", "Service"), _is_exposed),
+             ("field.cattle.io/publicEndpoints",), (*ROLLING_KINDS, "Ingress", "Service"), _is_exposed),
     KeptKeys("GKE Autopilot, whose source is not public",
-             _under("autopilot.gke.io", "resource-adjustment", "warden-version"), (*_ROLLING, "CronJob", "Job", "Pod")),
+             _under("autopilot.gke.io", "resource-adjustment", "warden-version"),
+             (*ROLLING_KINDS, "CronJob", "Job", "Pod")),
     KeptKeys(f"{_REGISTRY}/annotations.go", ("openshift.io/internal-registry-pull-secret-ref",),
              ("ServiceAccount",)),
     KeptKeys(_SERVICE_CA, _under("service.*.openshift.io", "serving-cert-signed-by", "serving-cert-generation-error*")),
@@ -138,7 +133,7 @@ ANNOTATIONS = (
     )),
     KeptKeys("metallb/metallb controller/service.go",
              ("metallb.io/ip-allocated-from-pool", "metallb.universe.tf/ip-allocated-from-pool"), ("Service",),
-             _is_load_balancer),
+             may_be_load_balancer),
 )
 
 # People also set these themselves, so an export keeps them.
@@ -146,9 +141,9 @@ _DEFAULTED_ANNOTATIONS = (
     KeptKeys(f"{_GCE} pkg/negannotation/negannotation.go", ("cloud.google.com/neg",), ("Service",), _has_pods),
 )
 
-LABELS = (KeptKeys(_RANCHER, ("field.cattle.io/projectId",), ("Namespace",)),)
+KEPT_LABELS = (KeptKeys(_RANCHER, ("field.cattle.io/projectId",), ("Namespace",)),)
 
-FINALIZERS = (
+KEPT_FINALIZERS = (
     KeptKeys("kubernetes/kubernetes pkg/controller", (
         "customresourcecleanup.apiextensions.k8s.io",
         *_under("kubernetes.io", "pv-protection", "pvc-protection"),
@@ -172,13 +167,13 @@ def added_by_platforms(manifest: Manifest) -> Iterator[Path]:
 
 
 def _additions(manifest: Manifest) -> Iterator[Path]:
-    for section, table in (("annotations", ANNOTATIONS + _DEFAULTED_ANNOTATIONS), ("labels", LABELS)):
+    for section, table in (("annotations", KEPT_ANNOTATIONS + _DEFAULTED_ANNOTATIONS), ("labels", KEPT_LABELS)):
         for row in table:
             if manifest.kind in row.kinds and row.reaches(manifest):
                 yield from (("metadata", section, key) for key in row.patterns if "*" not in key)
     if traits_of(manifest.group_kind).rolls_out:
-        yield ("spec", "template", *_ANNOTATIONS, RESTARTED_AT)
-    elif manifest.group_kind == "Service" and _is_load_balancer(manifest):
+        yield ("spec", "template", *ANNOTATIONS, RESTARTED_AT)
+    elif manifest.group_kind == "Service" and may_be_load_balancer(manifest):
         yield ("spec", "loadBalancerClass")  # The webhook of the AWS load balancer controller.
     elif manifest.group_kind == "ServiceAccount":
         yield from (("imagePullSecrets",), ("secrets",))  # OpenShift's registry.

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core.model import Identity, group_kind_of
 from manifest2hcl.core.values import Path, dig, elements_at, mapping_at
-from manifest2hcl.kube.kinds import ADMISSION, BINDINGS, CLAIM, CONTAINER_LISTS, CRD, RBAC, VOLUME, pod_spec_path
+from manifest2hcl.kube.kinds import ADMISSION, BINDINGS, CLAIM, CONTAINER_LISTS, CRD, RBAC, VOLUME
+from manifest2hcl.kube.workloads import pod_spec
 
 # The key under which a struct of a pod names another object, and that object's kind.
 _IN_PODS = {
@@ -67,9 +68,7 @@ def references_in(body: dict[str, Any], namespace: str) -> list[Reference]:
 
 
 def _in_pod(body: dict[str, Any]) -> Iterator[tuple[Path, str]]:
-    path = pod_spec_path(group_kind_of(body["apiVersion"], body["kind"]))
-    if not path or not (spec := mapping_at(body, *path)):
-        return
+    path, spec = pod_spec(body)
     yield from (((*path, key), "ServiceAccount") for key in ("serviceAccountName", "serviceAccount") if key in spec)
     yield from _in_struct(spec, path)
     yield from (((*path, *step, "name"), "Secret") for step, _ in elements_at(spec, "imagePullSecrets"))

@@ -1,7 +1,9 @@
-"""Where the built-in workloads keep their templates."""
+"""The templates, the containers and the account of a built-in workload."""
 
-from manifest2hcl.core.model import Manifest
-from manifest2hcl.core.values import Path
+from typing import Any
+
+from manifest2hcl.core.model import Manifest, group_kind_of
+from manifest2hcl.core.values import Path, elements_at, mapping_at
 from manifest2hcl.kube.kinds import CONTAINER_LISTS, pod_spec_path
 
 
@@ -16,5 +18,17 @@ def templates(manifest: Manifest) -> list[Path]:
     return [*found, pod[:2]] if manifest.kind == "CronJob" else found
 
 
-def containers(pod: Manifest) -> list[Path]:
-    return [path for field in CONTAINER_LISTS for path, _ in pod.elements("spec", field)]
+def pod_spec(body: dict[str, Any]) -> tuple[Path, dict[str, Any]]:
+    """With its path. It is empty if the object has no pod, or one that is not written out."""
+    path = pod_spec_path(group_kind_of(body["apiVersion"], body["kind"]))
+    return path, mapping_at(body, *path) if path else {}
+
+
+def containers_in(value: Any, *spec: str | int) -> list[tuple[Path, dict[str, Any]]]:
+    """`spec` is the path of a pod's spec."""
+    return [entry for field in CONTAINER_LISTS for entry in elements_at(value, *spec, field)]
+
+
+def account_name(spec: dict[str, Any]) -> str:
+    name = spec.get("serviceAccountName") or spec.get("serviceAccount")
+    return name if isinstance(name, str) else "default"

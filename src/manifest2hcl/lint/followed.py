@@ -14,7 +14,6 @@ from manifest2hcl.existing.modules import Module, Resource
 from manifest2hcl.existing.traced import FollowedDocument, Scope, Traced, is_text
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
 from manifest2hcl.read.terraform_module import modules_of
-from manifest2hcl.terraform.types import MANIFEST
 
 
 def misread_values(module: Module) -> Iterator[Finding]:
@@ -54,7 +53,7 @@ def files_read(sources: Sequence[Source], files: Files) -> Iterator[tuple[str, b
             whole = _whole_files(resource)
             is_excused = any("computed_fields" in document.value for _, document in resource.entries)
             for path in filter(os.path.isabs, resource.inputs):
-                yield path, path in whole, resource.type is MANIFEST and not is_excused
+                yield path, path in whole, resource.type.takes_value and not is_excused
         known = {document for resource in module.resources for _, document in resource.entries}
         module.follower.met = set()
         for block, document in blocks.all:

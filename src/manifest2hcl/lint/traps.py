@@ -13,12 +13,12 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.computed_fields import listed_fields, may_be_computed
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Edit, Finding, Rule, Set
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.text import first_few
 from manifest2hcl.core.values import Path, dig, mapping_at, show_path
 from manifest2hcl.kube.defaults import Reach, missing_defaults
-from manifest2hcl.kube.kinds import traits_of
-from manifest2hcl.kube.placeholders import ANNOTATIONS, REVISION_PREFIX
+from manifest2hcl.kube.kinds import RUNNING_KINDS, traits_of
+from manifest2hcl.kube.placeholders import REVISION_PREFIX
 from manifest2hcl.settings.selectors import FieldPath
 from manifest2hcl.terraform.replacement import replace_trigger
 from manifest2hcl.terraform.types.manifest.allocations import Workaround, allocation_workarounds
@@ -99,7 +99,7 @@ def _revision(workload: Manifest, workaround: Workaround) -> Iterator[Trap]:
 
 def _replacement(_: Bundle, manifest: Manifest) -> Iterator[Trap]:
     trigger = replace_trigger(manifest.group_kind, manifest.body)
-    if trigger is None or (manifest.kind in ("Job", "Pod") and not _has_containers(manifest)):
+    if trigger is None or (manifest.group_kind in RUNNING_KINDS and not _has_containers(manifest)):
         return
     lifecycle = mapping_at(manifest.document.value, "lifecycle", 0)
     if lifecycle.get("prevent_destroy") or "replace_triggered_by" in lifecycle:

@@ -39,6 +39,10 @@ def read_documents(
     return readings
 
 
+def read_source(source: Source) -> Reading:
+    return read_documents([source])[0]
+
+
 def read_any(sources: Sequence[Source], processes: int = 1) -> list[Reading]:
     """Like read_documents, but a source named like a Terraform file is read as one."""
     readings = read_documents([source for source in sources if not source.is_terraform], processes)

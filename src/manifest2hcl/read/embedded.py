@@ -8,7 +8,7 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Node, Source
 from manifest2hcl.hcl.directives import one_rendering, without_code
 from manifest2hcl.hcl.syntax import HclError
-from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.documents import read_source
 from manifest2hcl.read.parsed import Unreadable, remark_finding
 
 
@@ -48,8 +48,8 @@ class Stretch(NamedTuple):
         except HclError:
             return None
         # An indented heredoc has an indented document marker.
-        [reading] = read_documents([Source("", re.sub(r"(?m)^( +)---(?=\s)", r"---\1", text))])
-        root = next((document.root for document, _ in reading.documents if document.value is not None), None)
+        reading = read_source(Source("", re.sub(r"(?m)^( +)---(?=\s)", r"---\1", text)))
+        root = reading.filled[0].root if reading.filled else None
         pending, seen = [root], set()
         while pending:
             if (node := pending.pop()) and node not in seen:

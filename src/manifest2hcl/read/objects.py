@@ -10,7 +10,7 @@ from manifest2hcl.core.model import HEADER_KEYS, Document, Manifest, Source, gro
 from manifest2hcl.core.values import Path, dig
 from manifest2hcl.kube import table
 from manifest2hcl.read import kustomize, plans
-from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.documents import read_documents, read_source
 from manifest2hcl.read.parsed import Reading
 
 # Files for other programs that borrow the Kubernetes header.
@@ -183,6 +183,11 @@ def _holder(remark: Finding, manifests: list[Manifest]) -> Manifest | None:
     return manifests[max(bisect(manifests, offset, key=lambda item: item.node(()).start) - 1, 0)]
 
 
+def manifests_in(*sources: Source) -> list[Manifest]:
+    """Whatever is wrong with the sources is passed over."""
+    return Objects(read_documents(sources)).manifests
+
+
 def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
     crds = Objects(read_documents(sources, processes))
     raise_on_errors([finding for finding in crds.findings if finding.rule.in_yaml is Level.ERROR])
@@ -190,7 +195,7 @@ def read_crds(sources: Sequence[Source], processes: int = 1) -> list[Manifest]:
 
 
 def state_in(source: Source, advice: str) -> Document:
-    [reading] = read_documents([source])
+    reading = read_source(source)
     documents = [document for document, _ in reading.documents]
     if len(documents) != 1 or not is_show_json(documents[0]) or "planned_values" in documents[0].value:
         message = "this is not what terraform show -json prints of a state"

@@ -18,6 +18,11 @@ class Reading(NamedTuple):
     documents: list[tuple[Document, list[Finding]]]
     error: Finding | None = None
 
+    @property
+    def filled(self) -> list[Document]:
+        """The documents that are not empty."""
+        return [document for document, _ in self.documents if document.value is not None]
+
 
 def remark_finding(source: Source, base: int, remark: Remark) -> Finding:
     rule, message, start, end = remark

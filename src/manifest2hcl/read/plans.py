@@ -9,6 +9,7 @@ from manifest2hcl.core.expressions import UNSET_IN_PLAN, Expression
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document
 from manifest2hcl.core.values import dig, mapping_at, mappings_in
+from manifest2hcl.hcl.syntax import without_keys
 
 _UNKNOWN = Expression.of("known after apply")
 _SHOW_PLAN = "terraform plan -out=plan && terraform show -json plan"
@@ -38,28 +39,39 @@ def gaps_in(plan: Document) -> list[Finding]:
     return [Finding(rules.UNREADABLE_INPUT, message, at=Place(plan.source), advice=advice)]
 
 
-def resources_in(shown: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def resources_in(show_json: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Each in the form that a state has."""
-    if "planned_values" not in shown:
-        yield from _stored(dig(shown, "values", "root_module"))
+    if "planned_values" not in show_json:
+        yield from (resource for resource in stored_resources(show_json) if not resource.get("deposed_key"))
         return
-    configured = dict(_configured(dig(shown, "configuration", "root_module"), ""))
-    for resource in mappings_in(shown.get("resource_changes")):
+    configured = configured_resources(show_json)
+    for resource in mappings_in(show_json.get("resource_changes")):
         if (after := dig(resource, "change", "after")) is not None and not resource.get("deposed"):
-            address = re.sub(r'\[(?:\d+|"(?:[^"\\]|\\.)*")\]', "", str(resource.get("address")))
-            values = _with_unknowns(after, dig(resource, "change", "after_unknown"), configured.get(address))
+            block = configured.get(without_keys(str(resource.get("address"))))
+            arguments = None if block is None else mapping_at(block, "expressions")
+            values = _with_unknowns(after, dig(resource, "change", "after_unknown"), arguments)
             yield resource | {"values": values, "sensitive_values": dig(resource, "change", "after_sensitive")}
 
 
+def stored_resources(state: dict[str, Any]) -> list[dict[str, Any]]:
+    """Those of every module."""
+    return list(_stored(dig(state, "values", "root_module")))
+
+
+def configured_resources(plan: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """By their addresses, without the keys of instances."""
+    return dict(_configured(dig(plan, "configuration", "root_module"), ""))
+
+
 def _stored(module: Any) -> Iterator[dict[str, Any]]:
-    yield from (resource for resource in mappings_in(dig(module, "resources")) if not resource.get("deposed_key"))
+    yield from mappings_in(dig(module, "resources"))
     for child in mappings_in(dig(module, "child_modules")):
         yield from _stored(child)
 
 
 def _configured(module: Any, prefix: str) -> Iterator[tuple[str, Any]]:
     for resource in mappings_in(dig(module, "resources")):
-        yield f"{prefix}{resource.get('address')}", mapping_at(resource, "expressions")
+        yield f"{prefix}{resource.get('address')}", resource
     for name, call in mapping_at(module, "module_calls").items():
         yield from _configured(dig(call, "module"), f"{prefix}module.{name}.")
 

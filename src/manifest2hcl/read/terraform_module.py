@@ -23,13 +23,13 @@ class ModuleBlocks:
         self.folder = os.path.abspath(os.path.dirname(named[0].name))
         # Whether OpenTofu reads other files in place of the named ones.
         self.is_alternative = is_alternative
-        self._visible = sorted(visible, key=lambda source: (is_override(source), os.path.basename(source.name)))
+        self._visible = sorted(visible, key=lambda source: (source.is_override, os.path.basename(source.name)))
         self._readings: dict[Source, tuple[list[Entry], Finding | None]] = {}
 
     @property
     def errors(self) -> list[Finding]:
         errors = [error for source in self.named if (error := self._reading(source)[1])]
-        for block, document in self._entries(filter(is_override, self.named)):
+        for block, document in self._overrides(self.named):
             if block.type == "resource" and block.header not in self._own_headers:
                 message = f"there is no resource {'.'.join(block.labels)} for this block to override"
                 place = Place(document.source, document.span.start)
@@ -39,15 +39,15 @@ class ModuleBlocks:
 
     @cached_property
     def _own_headers(self) -> set[tuple[str, ...]]:
-        return {block.header for block, document in self.all if not is_override(document.source)}
+        return {block.header for block, document in self.all if not document.source.is_override}
 
     def resources(self) -> Iterator[list[Entry]]:
         """Each one that has a block in a named file: its own block, and then those that override it."""
-        overrides = grouped(self._entries(filter(is_override, self._visible)), lambda entry: entry[0].header)
-        wanted = {block.header for block, _ in self._entries(filter(is_override, self.named))}
+        overrides = grouped(self._overrides(self._visible), lambda entry: entry[0].header)
+        wanted = {block.header for block, _ in self._overrides(self.named)}
         for block, document in self._entries(dict.fromkeys([*self.named, *self._visible]) if wanted else self.named):
             is_wanted = document.source in self.named or block.header in wanted
-            if is_wanted and block.type == "resource" and not is_override(document.source):
+            if is_wanted and block.type == "resource" and not document.source.is_override:
                 yield [(block, document), *overrides.get(block.header, ())]
 
     @cached_property
@@ -76,6 +76,9 @@ class ModuleBlocks:
     def _entries(self, sources: Iterable[Source]) -> list[Entry]:
         return [entry for source in sources for entry in self._reading(source)[0]]
 
+    def _overrides(self, sources: Iterable[Source]) -> list[Entry]:
+        return self._entries(source for source in sources if source.is_override)
+
     def _reading(self, source: Source) -> tuple[list[Entry], Finding | None]:
         if source not in self._readings:
             self._readings[source] = read_terraform_blocks(source)
@@ -101,10 +104,6 @@ def modules_of(sources: Sequence[Source], files: Files | None) -> Iterator[Modul
 def lifecycle_of(values: dict[str, Any]) -> dict[str, Any]:
     """JSON syntax needs no list around a nested block."""
     return mapping_at(values, "lifecycle", 0) or mapping_at(values, "lifecycle")
-
-
-def is_override(source: Source) -> bool:
-    return bool(re.fullmatch(r"(.*_)?override\.(tf|tofu)(\.json)?", os.path.basename(source.name)))
 
 
 def _is_tofu(source: Source) -> bool:

@@ -14,7 +14,7 @@ from manifest2hcl.emit import headers
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.syntax import HclError
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
-from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.documents import read_source
 
 # A Secret in text that is not parsed: HCL, or a manifest inside a string. A reference to one holds no value.
 _SECRET_IN_TEXT = r"""(?i)kind[\\"']*\s*[:=]\s*[\\"']*Secret\b|kubernetes_secret\w*+(?!\.)|stringData[\\"']*\s*[:=]"""
@@ -107,7 +107,7 @@ def _block_starts(text: str) -> set[int]:
 
 
 def _yaml_lines(source: Source) -> Iterator[int]:
-    [reading] = read_documents([source])
+    reading = read_source(source)
     if reading.error:
         yield from _lines(source, 0, len(source.text))
     for document, remarks in reading.documents:

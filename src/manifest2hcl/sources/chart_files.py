@@ -12,7 +12,7 @@ from functools import cached_property
 from manifest2hcl.core import limits
 from manifest2hcl.core.model import Source
 from manifest2hcl.core.values import dig
-from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.documents import read_source
 
 _RANDOM = r"(?:rand[A-Z]\w+|uuidv4|gen[A-Z]\w+|htpasswd|bcrypt|shuffle|encryptAES|now)\b"
 _ASKED_API = r'(APIVersions\.Has\s+|apiVersions\.has"\s*\(\s*dict\s+"version"\s+)"([\w./-]+)"'
@@ -30,7 +30,7 @@ class ChartFiles:
     @cached_property
     def description(self) -> tuple[str, str]:
         """Its name and its version."""
-        [reading] = read_documents([self._source("Chart.yaml")])
+        reading = read_source(self._source("Chart.yaml"))
         values = next((document.value for document, _ in reading.documents), None)
         return str(dig(values, "name") or "chart"), str(dig(values, "version") or "")
 
@@ -88,7 +88,7 @@ def calls_now(code: str) -> bool:
 
 
 def asks_for_occasion(code: str) -> bool:
-    return ".Release.IsUpgrade" in code or ".Release.IsInstall" in code
+    return re.search(_OCCASION, code.encode()) is not None
 
 
 def calls_lookup(code: str) -> bool:

@@ -12,7 +12,7 @@ from manifest2hcl.core.findings import Failure
 from manifest2hcl.core.values import dig, walk
 from manifest2hcl.lint.certainty import Role
 from manifest2hcl.read import kustomize
-from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.documents import read_source
 from manifest2hcl.sources.load import existing_text, load
 
 # So that a repository at the top of a home folder does not hold a hook up. The nearest to its root come first.
@@ -119,7 +119,7 @@ def _chainsaw_parts(folder: str, test: Any) -> Iterator[str]:
 
 def _mappings(path: str) -> list[dict[str, Any]]:
     try:
-        [reading] = read_documents([load(path)])
+        reading = read_source(load(path))
     except Failure:
         return []
     return [document.value for document, _ in reading.documents if isinstance(document.value, dict)]

@@ -18,7 +18,7 @@ from manifest2hcl.core.values import dig
 from manifest2hcl.kube import table
 from manifest2hcl.kube.helm import hook_of
 from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import Objects
+from manifest2hcl.read.objects import manifests_in
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.settings.renders import Chart
 from manifest2hcl.sources import chart_files
@@ -146,7 +146,7 @@ def _with_upgrade(install: Rendering, upgrade: Rendering) -> Rendering:
 
 
 def _are_upgrade_hooks(source: Source) -> bool:
-    hooks = map(hook_of, Objects(read_documents([source])).manifests)
+    hooks = map(hook_of, manifests_in(source))
     return all(hook and hook.occasions == {"upgrade"} for hook in hooks)
 
 

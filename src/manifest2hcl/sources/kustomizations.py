@@ -14,8 +14,8 @@ from manifest2hcl.core.findings import Failure, Finding, Place, Rule
 from manifest2hcl.core.model import Document, Manifest, Source
 from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.read import kustomize
-from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import Objects
+from manifest2hcl.read.documents import read_source
+from manifest2hcl.read.objects import manifests_in
 from manifest2hcl.sources.find import relative_path
 from manifest2hcl.sources.load import load
 
@@ -40,8 +40,8 @@ class Kustomization(NamedTuple):
 
 
 def read_kustomization(path: str) -> Kustomization:
-    [reading] = read_documents([load(path)])
-    documents = [document for document, _ in reading.documents if document.value is not None]
+    reading = read_source(load(path))
+    documents = reading.filled
     if len(documents) != 1 or not isinstance(documents[0].value, dict):
         message = "a kustomization must be one mapping"
         raise Failure(reading.error or Finding(rules.KUSTOMIZE_NEEDED, message, at=Place(reading.source)))
@@ -110,7 +110,7 @@ def origin_finder(folder: str, build: Callable[[str], str]) -> Callable[[Manifes
             listing = {"resources": [relative_path(os.path.realpath(folder), wrapper)]}
             with open(os.path.join(wrapper, kustomize.FILE_NAMES[0]), "w") as file:
                 json.dump(listing | {"buildMetadata": ["originAnnotations"]}, file)
-            for item in Objects(read_documents([Source("", build(wrapper))])).manifests:
+            for item in manifests_in(Source("", build(wrapper))):
                 if origin := re.fullmatch(r"path: (.+)\n", str(item.get("metadata", "annotations", _ORIGIN))):
                     path = relative_path(os.path.normpath(os.path.join(wrapper, origin[1])))
                     found.setdefault((item.kind, item.name), set()).add(path)
@@ -120,7 +120,7 @@ def origin_finder(folder: str, build: Callable[[str], str]) -> Callable[[Manifes
 
 
 def _holds_only_crds(source: Source) -> bool:
-    return all(manifest.group_kind == CRD for manifest in Objects(read_documents([source])).manifests)
+    return all(manifest.group_kind == CRD for manifest in manifests_in(source))
 
 
 def _needs_kustomize(kustomization: Kustomization, problem: str, key: str) -> Failure:

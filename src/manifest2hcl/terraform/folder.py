@@ -1,13 +1,13 @@
 """The other files of the module that the output goes into."""
 
 import json
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from manifest2hcl.core.model import Source
+from manifest2hcl.core.values import mapping_at
 from manifest2hcl.hcl.json_syntax import json_blocks
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
@@ -38,7 +38,7 @@ class Folder:
     @cached_property
     def declared(self) -> dict[tuple[str, ...], Source]:
         """By header. What an override file holds only changes another block."""
-        return {block.header: source for source, block in self.blocks if not is_override(source.name)}
+        return {block.header: source for source, block in self.blocks if not source.is_override}
 
     def provider(self, reference: str) -> ReadBlock | None:
         """The configuration that `kubernetes` or `kubernetes.staging` refers to."""
@@ -48,14 +48,12 @@ class Folder:
 
     def requires(self, name: str) -> bool:
         """Whether its required_providers has an entry of this name."""
-        for _, block in self.blocks:
-            entries = block.values().get("required_providers", []) if block.type == "terraform" else []
-            if any(
-                isinstance(item, dict) and name in item
-                for item in (entries if isinstance(entries, list) else [entries])
-            ):
-                return True
-        return False
+        settings = [block.values() for _, block in self.blocks if block.type == "terraform"]
+        # JSON syntax needs no list around a nested block.
+        return any(
+            name in (mapping_at(values, "required_providers") or mapping_at(values, "required_providers", 0))
+            for values in settings
+        )
 
 
 def blocks_of(source: Source) -> Iterator[ReadBlock]:
@@ -65,9 +63,3 @@ def blocks_of(source: Source) -> Iterator[ReadBlock]:
             yield from (block for _, block in json_blocks(json.loads(source.text)))
         else:
             yield from read_blocks(source.text)
-
-
-def is_override(path: str) -> bool:
-    """Terraform merges a file of such a name into the others."""
-    stem = os.path.splitext(os.path.basename(path).removesuffix(".json"))[0]
-    return f"_{stem}".endswith("_override")

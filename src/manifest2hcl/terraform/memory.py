@@ -1,19 +1,14 @@
 """What the last run generated. That is not what was applied: each state may be at any earlier output."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity
+from manifest2hcl.hcl.syntax import without_keys
 from manifest2hcl.terraform.remembered import Remembered
 
 _NO_OBJECT: dict[str, Any] = {}
-INSTANCE_KEY = r'\[(?:\d+|"(?:[^"\\]|\\.)*")\]'
-
-
-def without_keys(address: str) -> str:
-    return re.sub(INSTANCE_KEY, "", address) if "[" in address else address
 
 
 class Former(NamedTuple):

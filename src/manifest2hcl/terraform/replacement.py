@@ -8,7 +8,7 @@ from manifest2hcl.core.values import dig, without
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.defaults import Reach, with_defaults
-from manifest2hcl.kube.kinds import BINDINGS, JOB, traits_of
+from manifest2hcl.kube.kinds import BINDINGS, CONFIGURATION, JOB, RUNNING_KINDS, traits_of
 from manifest2hcl.terraform.digests import digest_of
 
 _CONTENT = ("immutable", "type", "data", "binaryData")
@@ -20,13 +20,13 @@ def replace_trigger(group_kind: str, body: dict[str, Any], *, had_one: bool = Fa
         parts = [dig(body, "roleRef", key) for key in ("kind", "name")]
         is_named = all(isinstance(part, str) for part in parts)
         return joined(parts[0], "/", parts[1]) if is_named else digest_of(body.get("roleRef"))
-    if group_kind in (JOB, "Pod"):
+    if group_kind in RUNNING_KINDS:
         spec = body.get("spec")
         if group_kind == JOB and isinstance(spec, dict):
             spec = without(spec, *traits_of(JOB).mutable.split())
         return digest_of(spec)
     # An object that has once been immutable cannot go back either.
-    if group_kind in ("ConfigMap", "Secret") and (body.get("immutable") or had_one):
+    if group_kind in CONFIGURATION and (body.get("immutable") or had_one):
         digest = digest_of([body.get(key) for key in _CONTENT])
         return call("sensitive", digest) if group_kind == "Secret" else digest
     return None

@@ -8,8 +8,8 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import Path
 from manifest2hcl.kube.catalog import KindFacts
-from manifest2hcl.kube.helm import RUNNING_KINDS, Hook
-from manifest2hcl.kube.kinds import JOB, traits_of
+from manifest2hcl.kube.helm import Hook
+from manifest2hcl.kube.kinds import JOB, RUNNING_KINDS, traits_of
 from manifest2hcl.settings.model import ObjectSettings, Settings
 from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.remembered import Remembered

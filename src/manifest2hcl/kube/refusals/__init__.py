@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.values import Path
+from manifest2hcl.core.values import Members, Path
 from manifest2hcl.kube.alternatives import alternatives_in
 from manifest2hcl.kube.refusals import networking, others, pods, workloads
-from manifest2hcl.kube.refusals.checks import CONFLICT, MISSING, Members, Refusal, is_set
+from manifest2hcl.kube.refusals.checks import CONFLICT, MISSING, Refusal, is_set
 from manifest2hcl.kube.shapes import Shape
 
 _CHECKS = pods.CHECKS | workloads.CHECKS | networking.CHECKS | others.CHECKS

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Rule
-from manifest2hcl.core.values import Path, dig, mapping_at, way_to
+from manifest2hcl.core.values import Members, Path, dig, mapping_at, way_to
 from manifest2hcl.kube.names import entry_problem
 from manifest2hcl.kube.quantity import amount
 
 MISSING, INVALID, CONFLICT = rules.MISSING_FIELD, rules.INVALID_VALUE, rules.CONFLICTING_FIELDS
-Members = dict[str, Any]
 
 
 class Refusal(NamedTuple):

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from manifest2hcl.core.values import elements_at, mapping_at
+from manifest2hcl.core.values import Members, elements_at, mapping_at
 from manifest2hcl.kube.formats import FORMATS
 from manifest2hcl.kube.refusals.checks import (
     CONFLICT,
     INVALID,
     MISSING,
     Checks,
-    Members,
     Refusal,
     invalid_labels,
     is_known,

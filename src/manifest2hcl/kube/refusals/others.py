@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.values import dig, elements_at, mapping_at
+from manifest2hcl.core.values import Members, dig, elements_at, mapping_at
 from manifest2hcl.kube.formats import FORMATS
+from manifest2hcl.kube.kinds import CLAIM_SIZE
 from manifest2hcl.kube.names import is_data_key, is_subdomain
 from manifest2hcl.kube.quantity import amount
 from manifest2hcl.kube.refusals.checks import (
@@ -12,7 +13,6 @@ from manifest2hcl.kube.refusals.checks import (
     INVALID,
     MISSING,
     Checks,
-    Members,
     Refusal,
     exceeding,
     is_known,
@@ -51,11 +51,10 @@ def _secret(secret: Members) -> Iterator[Refusal]:
 
 
 def _claim(claim: Members) -> Iterator[Refusal]:
-    storage = ("spec", "resources", "requests", "storage")
-    if mapping_at(claim, *storage[:-1]) and lacks(claim, *storage):
-        yield Refusal(MISSING, storage, "is required")
-    if (size := amount(dig(claim, *storage))) is not None and size <= 0:
-        yield Refusal(INVALID, storage, "must be more than 0")
+    if mapping_at(claim, *CLAIM_SIZE[:-1]) and lacks(claim, *CLAIM_SIZE):
+        yield Refusal(MISSING, CLAIM_SIZE, "is required")
+    if (size := amount(dig(claim, *CLAIM_SIZE))) is not None and size <= 0:
+        yield Refusal(INVALID, CLAIM_SIZE, "must be more than 0")
 
 
 def _limit(limit: Members) -> Iterator[Refusal]:

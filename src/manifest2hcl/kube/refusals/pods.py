@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from manifest2hcl.core.values import dig, elements_at, mapping_at
+from manifest2hcl.core.values import Members, dig, elements_at, mapping_at
 from manifest2hcl.kube.quantity import amount
 from manifest2hcl.kube.refusals.checks import (
     CONFLICT,
     INVALID,
     MISSING,
     Checks,
-    Members,
     Refusal,
     exceeding,
     invalid_labels,
@@ -21,6 +20,7 @@ from manifest2hcl.kube.refusals.checks import (
     repeated,
     text,
 )
+from manifest2hcl.kube.workloads import containers_in
 
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _POD_FIELD = (
@@ -34,7 +34,7 @@ def unmatched_mounts(spec: Members, other_volumes: set[str] | None) -> Iterator[
     volumes = names_in(spec, "volumes")
     if volumes is None or other_volumes is None:
         return
-    for path, container in [*elements_at(spec, "initContainers"), *elements_at(spec, "containers")]:
+    for path, container in containers_in(spec):
         for inner, mount in [*elements_at(container, "volumeMounts"), *elements_at(container, "volumeDevices")]:
             if (name := text(mount, "name")) and name not in volumes and name not in other_volumes:
                 yield Refusal(CONFLICT, (*path, *inner, "name"), "names no volume of the pod")

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.values import dig, elements_at, mapping_at
+from manifest2hcl.core.values import Members, dig, elements_at, mapping_at
 from manifest2hcl.kube.refusals.checks import (
     CONFLICT,
     INVALID,
     MISSING,
     Checks,
-    Members,
     Refusal,
     is_known,
     lacks,

@@ -8,16 +8,14 @@ from typing import Any
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.values import Path, dig, list_at, show_path
 from manifest2hcl.kube import platforms
-from manifest2hcl.kube.kinds import traits_of
+from manifest2hcl.kube.kinds import CLAIM, JOB, JOB_LABELS, VOLUME, traits_of
 from manifest2hcl.passes.normalise.server_fields import last_applied
 from manifest2hcl.passes.removal import remove_members
 
 _REASON = "was set by the cluster, and is dropped"
-_ANNOTATIONS = ("metadata", "annotations")
-_JOB_LABELS = [prefix + name for prefix in ("", "batch.kubernetes.io/") for name in ("controller-uid", "job-name")]
 
 
 def drop_allocated_values(bundle: Bundle) -> Iterator[Finding]:
@@ -26,19 +24,21 @@ def drop_allocated_values(bundle: Bundle) -> Iterator[Finding]:
     for manifest in bundle:
         if not manifest.is_export:
             continue
-        yield from _keys(manifest, _ANNOTATIONS, *filter(_is_platform_annotation, manifest.mapping(*_ANNOTATIONS)))
-        labels = [key for key in manifest.mapping("metadata", "labels") if _is_in(platforms.LABELS, key)]
+        yield from _keys(manifest, ANNOTATIONS, *filter(_is_platform_annotation, manifest.mapping(*ANNOTATIONS)))
+        labels = [key for key in manifest.mapping("metadata", "labels") if _is_in(platforms.KEPT_LABELS, key)]
         yield from _keys(manifest, ("metadata", "labels"), *labels)
-        yield from _elements(manifest, ("metadata", "finalizers"), lambda name: _is_in(platforms.FINALIZERS, str(name)))
+        yield from _elements(
+            manifest, ("metadata", "finalizers"), lambda name: _is_in(platforms.KEPT_FINALIZERS, str(name))
+        )
         if template := traits_of(manifest.group_kind).pod:
-            yield from _keys(manifest, (*template, *_ANNOTATIONS), platforms.RESTARTED_AT)
+            yield from _keys(manifest, (*template, *ANNOTATIONS), platforms.RESTARTED_AT)
         if manifest.group_kind in _BY_KIND:
             yield from _BY_KIND[manifest.group_kind](manifest)
 
 
 @lru_cache(maxsize=4096)
 def _is_platform_annotation(key: str) -> bool:
-    return _is_in(platforms.ANNOTATIONS, key)
+    return _is_in(platforms.KEPT_ANNOTATIONS, key)
 
 
 def _is_in(table: tuple[platforms.KeptKeys, ...], key: str) -> bool:
@@ -59,12 +59,12 @@ def _service(service: Manifest) -> Iterator[Finding]:
 def _job(job: Manifest) -> Iterator[Finding]:
     if not job.get("spec", "manualSelector"):
         yield from _fields(job, ("spec",), "selector")
-        yield from _keys(job, ("metadata", "labels"), *_JOB_LABELS)
-        yield from _keys(job, ("spec", "template", "metadata", "labels"), *_JOB_LABELS)
+        yield from _keys(job, ("metadata", "labels"), *JOB_LABELS)
+        yield from _keys(job, ("spec", "template", "metadata", "labels"), *JOB_LABELS)
 
 
 def _claim(claim: Manifest) -> Iterator[Finding]:
-    if claim.get(*_ANNOTATIONS, "pv.kubernetes.io/bound-by-controller"):
+    if claim.get(*ANNOTATIONS, "pv.kubernetes.io/bound-by-controller"):
         yield from _fields(claim, ("spec",), "volumeName")
 
 
@@ -96,10 +96,10 @@ def _namespace(namespace: Manifest) -> Iterator[Finding]:
 
 
 _BY_KIND: dict[str, Callable[[Manifest], Iterator[Finding]]] = {
-    "Job.batch": _job,
+    JOB: _job,
     "Namespace": _namespace,
-    "PersistentVolume": _volume,
-    "PersistentVolumeClaim": _claim,
+    VOLUME: _volume,
+    CLAIM: _claim,
     "Pod": _pod,
     "Secret": _secret,
     "Service": _service,

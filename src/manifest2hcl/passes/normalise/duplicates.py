@@ -8,7 +8,8 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import same
-from manifest2hcl.kube.helm import RUNNING_KINDS, hook_of
+from manifest2hcl.kube.helm import hook_of
+from manifest2hcl.kube.kinds import RUNNING_KINDS
 
 
 def drop_duplicates(bundle: Bundle) -> Iterator[Finding]:

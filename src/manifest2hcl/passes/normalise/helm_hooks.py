@@ -7,7 +7,8 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Identity, Manifest
-from manifest2hcl.kube.helm import HOOK, RUNNING_KINDS, hook_events, hook_of
+from manifest2hcl.kube.helm import HOOK, hook_events, hook_of
+from manifest2hcl.kube.kinds import RUNNING_KINDS
 
 _NOT_AT_INSTALL = {"test", "test-success", "test-failure", "pre-delete", "post-delete", "pre-rollback", "post-rollback"}
 

@@ -7,14 +7,13 @@ from typing import Any
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import REMOVE, Finding
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.kube.catalog import served_version
 from manifest2hcl.kube.workloads import templates
 from manifest2hcl.passes.removal import remove_members
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
-_ANNOTATIONS = ("metadata", "annotations")
 _METADATA = frozenset(
     {
         "clusterName",
@@ -36,10 +35,8 @@ def strip_server_fields(bundle: Bundle) -> Iterator[Finding]:
         if "status" in manifest.body and not _status_is_content(bundle, manifest):
             yield _strip(manifest, ("status",))
         yield from (_strip(manifest, ("metadata", key)) for key in manifest.metadata if key in _METADATA)
-        if LAST_APPLIED in manifest.mapping(*_ANNOTATIONS):
-            yield from remove_members(
-                rules.SERVER_FIELD, manifest, _ANNOTATIONS, [LAST_APPLIED], _REASON, harmless=True
-            )
+        if LAST_APPLIED in manifest.mapping(*ANNOTATIONS):
+            yield from remove_members(rules.SERVER_FIELD, manifest, ANNOTATIONS, [LAST_APPLIED], _REASON, harmless=True)
         for template in templates(manifest):
             if "creationTimestamp" in manifest.mapping(*template, "metadata"):
                 yield _strip(manifest, (*template, "metadata", "creationTimestamp"))
@@ -50,7 +47,7 @@ def strip_server_fields(bundle: Bundle) -> Iterator[Finding]:
 def last_applied(manifest: Manifest) -> Any:
     """What its author last gave to a client-side `kubectl apply`, or None."""
     try:
-        return json.loads(str(manifest.get(*_ANNOTATIONS, LAST_APPLIED)))
+        return json.loads(str(manifest.get(*ANNOTATIONS, LAST_APPLIED)))
     except (ValueError, RecursionError):
         return None
 

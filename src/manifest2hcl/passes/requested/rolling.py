@@ -11,7 +11,7 @@ from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import without
 from manifest2hcl.hcl.calls import call
-from manifest2hcl.kube.kinds import traits_of
+from manifest2hcl.kube.kinds import CONFIGURATION, traits_of
 from manifest2hcl.kube.placeholders import ROLLING_CHECKSUM
 from manifest2hcl.kube.references import used_by
 
@@ -22,7 +22,7 @@ def add_checksums(bundle: Bundle) -> Iterator[Finding]:
     by_name = {
         (manifest.kind, bundle.namespace_of(manifest), manifest.name): manifest
         for manifest in bundle
-        if manifest.group_kind in ("ConfigMap", "Secret")
+        if manifest.group_kind in CONFIGURATION
     }
     digests: dict[Manifest, tuple[str, list[str]]] = {}
     for workload in (manifest for manifest in bundle if traits_of(manifest.group_kind).rolls_out):

@@ -10,7 +10,7 @@ from manifest2hcl.core.findings import Finding, Rule, did_you_mean
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.kube import table
 from manifest2hcl.kube.catalog import Catalog, served_version
-from manifest2hcl.kube.kinds import traits_of
+from manifest2hcl.kube.kinds import JOB, traits_of
 from manifest2hcl.kube.names import entry_problem, is_dns_label, is_subdomain, name_problem, url_problem
 
 _API_VERSION = ("apiVersion",)
@@ -112,7 +112,7 @@ def _names(manifest: Manifest, catalog: Catalog) -> Iterator[Finding]:
 def _may_lack_name_label(job: Manifest) -> bool:
     """Only the label that the server makes from a Job's name keeps that name short."""
     is_manual = job.get("spec", "manualSelector") or type(job.get("spec")) is Expression
-    return job.group_kind == "Job.batch" and bool(is_manual)
+    return job.group_kind == JOB and bool(is_manual)
 
 
 def _entries(manifest: Manifest) -> Iterator[Finding]:

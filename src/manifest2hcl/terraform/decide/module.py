@@ -9,7 +9,7 @@ from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Identity
 from manifest2hcl.core.values import grouped
-from manifest2hcl.kube.kinds import JOB
+from manifest2hcl.kube.kinds import JOB, JOB_TTL
 from manifest2hcl.kube.references import references_in
 from manifest2hcl.terraform.decide import hooks, renamed
 from manifest2hcl.terraform.decide.first_step import first_step
@@ -29,7 +29,6 @@ from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types import type_named
 from manifest2hcl.terraform.types.base import Sharing
 
-_TTL = ("spec", "ttlSecondsAfterFinished")
 _TTL_NOTE = "ttlSecondsAfterFinished is left out, since each apply would run a deleted Job again."
 _SHARED_NOTE = "It may have been taken over from another field manager, so edits need force_conflicts."
 _KEPT_NOTE = "Its chart asks never to delete it."
@@ -189,11 +188,11 @@ def _is_live(owner_reference: Mapping[str, Any]) -> bool:
 
 def _drop_ttl(subject: Subject) -> bool:
     manifest = subject.manifest
-    if manifest.group_kind != JOB or manifest.get(*_TTL) is None or (manifest, _TTL) in subject.bundle.replaced:
+    if manifest.group_kind != JOB or manifest.get(*JOB_TTL) is None or (manifest, JOB_TTL) in subject.bundle.replaced:
         return False
-    if any(pattern.overlaps(_TTL) for entry in subject.rules for pattern in entry.keep):
+    if any(pattern.overlaps(JOB_TTL) for entry in subject.rules for pattern in entry.keep):
         return False
-    apply_edits(manifest, [(_TTL, REMOVE)])
+    apply_edits(manifest, [(JOB_TTL, REMOVE)])
     return True
 
 

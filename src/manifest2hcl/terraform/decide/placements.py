@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from manifest2hcl.kube.kinds import CLAIM, VOLUME, Worth, traits_of
+from manifest2hcl.kube.kinds import CLAIM, VOLUME, is_disposable
 from manifest2hcl.terraform.decide.choice import Choice, choose_type, held_type
 from manifest2hcl.terraform.decide.graph import Graph
 from manifest2hcl.terraform.decide.resource_names import usual_name
@@ -38,8 +38,7 @@ def spread_obstacle(subject: Subject, graph: Graph, choices: Mapping[Subject, Ch
             return other.given_dependencies[0]
         # Such a create takes the live object over, which the destroy then deletes.
         takes_over = other in choices and choices[other].draft.adopts_on_create and not other.is_retained
-        is_replaced = traits_of(other.manifest.group_kind).worth is Worth.NOTHING or other.manifest.get("immutable")
-        if other is not subject and (takes_over or is_replaced):
+        if other is not subject and (takes_over or is_disposable(other.manifest)):
             return str(other.manifest)
     return ""
 

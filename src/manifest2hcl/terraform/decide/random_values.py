@@ -14,6 +14,7 @@ from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.text import text_in_base64
 from manifest2hcl.core.values import Path, dig, grouped, mapping_at, show_path
 from manifest2hcl.hcl.calls import base64_of, call, one_line
+from manifest2hcl.kube.kinds import CONFIGURATION
 from manifest2hcl.kube.randomness import Stencil, differences, variable_advice
 from manifest2hcl.kube.references import used_by
 from manifest2hcl.terraform.blocks import live_objects
@@ -21,7 +22,6 @@ from manifest2hcl.terraform.resources import Conversion
 from manifest2hcl.terraform.subject import Subject
 
 _NAME = ("metadata", "name")
-_CONFIGURATION = ("ConfigMap", "Secret")
 _SHORTEST_TELLING = 8
 _PEM = "-----BEGIN "
 
@@ -57,7 +57,7 @@ class RandomValues:
 
     def __init__(self, subjects: Sequence[Subject], again: Bundle | None) -> None:
         self.findings: list[Finding] = []
-        self._by_identity = {item.identity: item for item in subjects if item.manifest.group_kind in _CONFIGURATION}
+        self._by_identity = {item.identity: item for item in subjects if item.manifest.group_kind in CONFIGURATION}
         twins = zip(subjects, again or (), strict=False)
         found = [_value(subject, twin, path) for subject, twin in twins for path in differences(subject.manifest, twin)]
         self._checksums = [value for value in found if _is_checksum(value)]

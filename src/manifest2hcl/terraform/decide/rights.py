@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core.model import Identity
 from manifest2hcl.core.values import list_at, mapping_at
-from manifest2hcl.kube.kinds import BINDINGS, RBAC, pod_spec_path, traits_of
+from manifest2hcl.kube.kinds import BINDINGS, RBAC, traits_of
+from manifest2hcl.kube.workloads import account_name, pod_spec
 from manifest2hcl.terraform.subject import Subject
 
 # Taking a finalizer off needs one of these.
@@ -90,9 +91,8 @@ class Rights:
 
 
 def account_of(workload: Subject) -> Identity:
-    spec = workload.manifest.mapping(*pod_spec_path(workload.manifest.group_kind))
-    name = spec.get("serviceAccountName") or spec.get("serviceAccount")
-    return Identity("", "ServiceAccount", workload.identity.namespace, name if isinstance(name, str) else "default")
+    _, spec = pod_spec(workload.manifest.body)
+    return Identity("", "ServiceAccount", workload.identity.namespace, account_name(spec))
 
 
 def role_of(binding: Subject) -> Identity:

@@ -9,9 +9,10 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import grouped
+from manifest2hcl.hcl.syntax import INSTANCE_KEY, without_keys
 from manifest2hcl.terraform.decide.pairing import Pairs, pair_exactly, pair_through_variables, spellings
 from manifest2hcl.terraform.folder import Folder
-from manifest2hcl.terraform.memory import INSTANCE_KEY, HelmRelease, Memory, OldResource, State, without_keys
+from manifest2hcl.terraform.memory import HelmRelease, Memory, OldResource, State
 
 
 class Takeover:

@@ -1,11 +1,17 @@
 """The text of an old output, and its blocks."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Failure, Finding, Place
 from manifest2hcl.core.model import Source
 from manifest2hcl.hcl.reader import read_blocks
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
+
+_DECLARATION = rb'(?m)^(?:resource "(\w+)" "([\w-]+)"|(var)iable "([\w-]+)")'
+_ADDRESS = rb"\b\w+\.[\w-]+"
 
 
 class OldFile:
@@ -29,3 +35,22 @@ class OldFile:
         except HclError as error:
             return blocks, error
         return blocks, None
+
+
+def refuse_blocks(file: OldFile) -> None:
+    """For an output that is no Terraform, and so would drop every block."""
+    blocks, _ = file.reading
+    if blocks:
+        message = f"overwriting the file would drop the block {' '.join(blocks[0].header)}"
+        advice = "Choose another output, or write with --force."
+        raise Failure(Finding(rules.UNSAFE_REGENERATION, message, at=Place(file.source), advice=advice))
+
+
+def addresses_declared(outputs: Sequence[bytes | None]) -> set[bytes]:
+    """Of the resources and variables in generated files."""
+    return {b".".join(filter(None, found)) for text in outputs for found in re.findall(_DECLARATION, text or b"")}
+
+
+def addresses_named(outputs: Sequence[bytes | None]) -> set[bytes]:
+    """Along with other text that looks like one."""
+    return {found for text in outputs for found in re.findall(_ADDRESS, text or b"")} | addresses_declared(outputs)

@@ -9,9 +9,9 @@ from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Identity, group_of
 from manifest2hcl.core.values import dig, grouped, without
 from manifest2hcl.hcl.reader import read_template
-from manifest2hcl.hcl.syntax import HclError, ReadBlock
+from manifest2hcl.hcl.syntax import HclError, ReadBlock, without_keys
 from manifest2hcl.terraform.blocks import LOOKUP_TYPE, PATCH_TYPES, READ_TYPE, TRIGGER_TYPE
-from manifest2hcl.terraform.memory import Former, Memory, OldResource, without_keys
+from manifest2hcl.terraform.memory import Former, Memory, OldResource
 from manifest2hcl.terraform.recall.old_files import OldFile
 from manifest2hcl.terraform.remembered import Remembered, remembered_in
 from manifest2hcl.terraform.types import type_named

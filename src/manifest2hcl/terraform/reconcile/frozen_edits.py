@@ -9,8 +9,7 @@ from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import dig, list_at, show_path
 from manifest2hcl.kube.frozen_fields import frozen_changes
-from manifest2hcl.kube.helm import RUNNING_KINDS
-from manifest2hcl.kube.kinds import CRD, CUSTOM, traits_of
+from manifest2hcl.kube.kinds import CRD, CUSTOM, RUNNING_KINDS, traits_of
 from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.replacement import replace_trigger
 from manifest2hcl.terraform.resources import Placement, Resource

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from manifest2hcl.core.expressions import Expression, arguments_of, joined
-from manifest2hcl.core.model import Identity, Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Identity, Manifest
 from manifest2hcl.core.text import exact_text_in, unused_name
 from manifest2hcl.core.values import Path, dig, is_inside, mapping_at, walk, way_to
 from manifest2hcl.hcl.calls import call, one_line
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.kinds import BINDINGS, JOB, traits_of
-from manifest2hcl.kube.placeholders import ANNOTATIONS, REVISION_PREFIX, ROLLING_CHECKSUM
+from manifest2hcl.kube.placeholders import REVISION_PREFIX, ROLLING_CHECKSUM
 from manifest2hcl.kube.references import references_in, used_by
 from manifest2hcl.terraform.blocks import TRIGGER_TYPE, Placed
 from manifest2hcl.terraform.decide.resource_names import usual_name

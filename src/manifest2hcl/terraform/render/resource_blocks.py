@@ -52,8 +52,7 @@ class _BodyToCome:
 
 def _body(resource: Resource) -> Body:
     subject = resource.placement.subject
-    is_kubectl = resource.placement.type.provider == "kubectl"
-    alias = subject.settings.kubectl_provider if is_kubectl else subject.settings.provider
+    alias = resource.placement.type.provider_alias(subject.settings)
     body: Body = [provider_attribute(alias) | _count(resource), *resource.declaration.body()]
     timeouts = dict(_HOOK_TIMEOUTS) if subject.is_run else {}
     timeouts |= {action: duration for entry in subject.rules for action, duration in entry.timeouts.items()}

@@ -11,6 +11,7 @@ from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.syntax import ReadBlock
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.kube.catalog import KindFacts
+from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.blocks import KUBERNETES
 from manifest2hcl.terraform.subject import Subject
 
@@ -84,6 +85,10 @@ class ResourceType(ABC):
     provider = "kubernetes"
     # The attribute that holds the whole object, if one does.
     object_attribute: str | None = None
+    # Whether that is a value, in which a null is left out, and which the server must send back as it is.
+    takes_value = False
+    # Whether it passes over the keys that the server adds to a map.
+    accepts_additions = False
     # The field manager of its server-side applies. None if it writes in another way.
     field_manager: str | None = None
     # Where the resource shows its object's uid, if it does.
@@ -100,6 +105,9 @@ class ResourceType(ABC):
     @abstractmethod
     def is_named(self, block_type: str) -> bool:
         """Whether a block with this first label is of this type."""
+
+    def provider_alias(self, settings: Settings) -> str | None:
+        return settings.provider
 
     def has_kind(self, manifest: Manifest) -> bool:
         return True

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
-from manifest2hcl.kube.kinds import ADMISSION, CRD
+from manifest2hcl.kube.kinds import ADMISSION, CRD, RBAC
 from manifest2hcl.terraform.subject import Subject
 
 _INJECTORS = ("cert-manager.io/inject-", "service.beta.openshift.io/inject-cabundle")
@@ -20,7 +20,7 @@ def taken_over(subject: Subject) -> list[Path]:
 def _overwritten(manifest: Manifest, is_autoscaled: bool) -> Iterator[Path]:
     if is_autoscaled:
         yield ("spec", "replicas")
-    if manifest.group_kind == "ClusterRole.rbac.authorization.k8s.io" and manifest.get("aggregationRule"):
+    if manifest.group_kind == f"ClusterRole.{RBAC}" and manifest.get("aggregationRule"):
         yield ("rules",)
     for path in _ca_bundles(manifest):
         is_placeholder = not str(manifest.get(*path)).startswith((_PEM_START, "${"))

@@ -15,6 +15,7 @@ from manifest2hcl.hcl import exact_text
 from manifest2hcl.hcl.writer import Block, Body, Call
 from manifest2hcl.kube.defaults import Reach
 from manifest2hcl.kube.kinds import CRD, traits_of
+from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.base import Declaration, Draft, ResourceType, Sharing
 from manifest2hcl.terraform.types.controller_fields import taken_over
@@ -29,12 +30,16 @@ class KubectlManifest(ResourceType):
     option = "kubectl"
     provider = "kubectl"
     object_attribute = "yaml_body"
+    accepts_additions = True
     field_manager = "kubectl"
     uid_attribute = "uid"
     name_attribute = "name"
 
     def is_named(self, block_type: str) -> bool:
         return block_type == NAME
+
+    def provider_alias(self, settings: Settings) -> str | None:
+        return settings.kubectl_provider
 
     def draft(self, subject: Subject) -> Draft:
         return _Draft(subject)

@@ -10,7 +10,7 @@ from manifest2hcl.core.expressions import Code, Expression
 from manifest2hcl.core.findings import Set
 from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.calls import call, one_line
-from manifest2hcl.kube.defaults import LATEST, Reach, Undecided, missing_defaults, passes_test
+from manifest2hcl.kube.defaults import LATEST, Reach, Undecided, missing_defaults
 from manifest2hcl.terraform.subject import Subject
 
 # Where a person would write them.
@@ -38,26 +38,18 @@ def default_edit(path: Path, value: Any) -> tuple[Set, bool]:
     """The edit that writes a default out, and whether a variable can make its value null."""
     neighbour = _NEIGHBOURS.get(path[-1])
     if type(value) is Undecided:
-        return Set(_as_expression(value), neighbour), _may_be_null(value)
+        return Set(as_expression(value), neighbour), _may_be_null(value)
     return Set(value, neighbour), False
-
-
-def pull_policy_for(image: Any) -> Any:
-    """The server's default for this image. An expression if only Terraform can tell."""
-    is_latest = passes_test("latest", image)
-    if is_latest is None:
-        return _as_expression(Undecided(image, "latest", "Always", "IfNotPresent"))
-    return "Always" if is_latest else "IfNotPresent"
 
 
 def _may_be_null(value: Any) -> bool:
     return _may_be_null(value.then) or _may_be_null(value.otherwise) if type(value) is Undecided else value is None
 
 
-def _as_expression(value: Any) -> Any:
+def as_expression(value: Any) -> Any:
     if type(value) is not Undecided:
         return value
-    branches = (_condition(value.subject, value.test), value.then, _as_expression(value.otherwise))
+    branches = (_condition(value.subject, value.test), value.then, as_expression(value.otherwise))
     text = "{} ? {} : {}".format(*map(one_line, branches))
     return Expression.of(Code(text, arguments=branches, skeleton="_0 ? _1 : _2"))
 

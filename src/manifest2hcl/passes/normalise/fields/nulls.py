@@ -19,7 +19,7 @@ def check(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
     if value is not None:
         return None
     # In a Secret, a key with no value is often the tail of a value that lacks its quotes.
-    is_secret = manifest.kind == "Secret" and len(path) > 1 and path[0] != "metadata"
+    is_secret = manifest.is_secret and len(path) > 1 and path[0] != "metadata"
     name = f"a member of {path[0]}" if is_secret else show_path(path)
     is_member = parent.kind in ("map", "list") and parent.schema is None and len(path) > 1
     # In Terraform, null means "leave out", and that is what the provider does.

@@ -9,6 +9,7 @@ from manifest2hcl.core.findings import Finding, Set
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.text import is_nfc
 from manifest2hcl.core.values import show_path
+from manifest2hcl.kube.kinds import CRD
 from manifest2hcl.kube.unusual_values import UnusualValue
 
 # The largest float64 whose digits the provider can send as an int64.
@@ -76,5 +77,5 @@ def check_unicode(manifest: Manifest, unusual: UnusualValue) -> Finding | None:
     message = (
         f"{show_path(unusual.path)} is not in Unicode NFC: Terraform will merge letters with their combining accents"
     )
-    is_description = manifest.kind == "CustomResourceDefinition" and unusual.path[-1] == "description"
+    is_description = manifest.group_kind == CRD and unusual.path[-1] == "description"
     return Finding(rules.UNICODE_FORM, message, manifest, unusual.path, is_loss=not is_description)

@@ -15,9 +15,8 @@ from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.base import Declaration, Draft, ResourceType, Sharing
 from manifest2hcl.terraform.types.controller_fields import taken_over
-from manifest2hcl.terraform.types.manifest.computed import added_to
+from manifest2hcl.terraform.types.manifest.computed import added_to, rewritten_fields
 from manifest2hcl.terraform.types.manifest.obstacles import manifest_obstacles
-from manifest2hcl.terraform.types.manifest.rewrites import rewritten_fields
 from manifest2hcl.terraform.types.manifest.updates import Updates, computable, stuck_default
 from manifest2hcl.terraform.types.waits import condition_blocks, wait_of
 
@@ -30,6 +29,7 @@ _REWRITTEN = "A well-known controller may respell or add to what is computed her
 class KubernetesManifest(ResourceType):
     option = "manifest"
     object_attribute = "manifest"
+    takes_value = True
     field_manager = "Terraform"
     name_attribute = "manifest.metadata.name"
     plans_online = True

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression, joined
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.values import Path
-from manifest2hcl.kube.placeholders import ADDRESSES, ANNOTATIONS, HEALTH_CHECK, PORTS, REVISION_PREFIX
+from manifest2hcl.kube.placeholders import ADDRESSES, HEALTH_CHECK, PORTS, REVISION_PREFIX
 from manifest2hcl.terraform.digests import digest_of
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, show_path
-from manifest2hcl.kube.kinds import traits_of
-from manifest2hcl.kube.workloads import containers
+from manifest2hcl.kube.kinds import CLAIM, JOB, VOLUME, traits_of
+from manifest2hcl.kube.operators import REWRITES
+from manifest2hcl.kube.workloads import containers_in
+from manifest2hcl.settings.selectors import FieldPath
 
 
 def added_to(manifest: Manifest) -> list[str]:
@@ -17,6 +19,19 @@ def filled_on_create(manifest: Manifest) -> list[str]:
     return _present(manifest, _filled(manifest))
 
 
+def rewritten_fields(manifest: Manifest) -> tuple[list[str], bool]:
+    """What an operator respells, which would fail the create. Also gives whether the operator comes to own it."""
+    if not (rewrites := REWRITES.get(manifest.group_kind)):
+        return [], False
+    paths = [
+        show_path(path)
+        for pattern, is_rewritten in rewrites.fields.items()
+        for path in FieldPath(tuple(pattern.split("."))).find(manifest.body)
+        if is_rewritten(manifest.get(*path))
+    ]
+    return paths, bool(paths) and rewrites.takes_over
+
+
 def _present(manifest: Manifest, paths: Iterator[Path]) -> list[str]:
     """A field that the manifest leaves out may come back as anything."""
     return [show_path(path) for path in paths if manifest.get(*path) is not None]
@@ -24,7 +39,7 @@ def _present(manifest: Manifest, paths: Iterator[Path]) -> list[str]:
 
 def _filled(manifest: Manifest) -> Iterator[Path]:
     kind = manifest.group_kind
-    if kind == "Job.batch" and not manifest.get("spec", "manualSelector"):
+    if kind == JOB and not manifest.get("spec", "manualSelector"):
         yield ("spec", "template", "metadata", "labels")
     elif kind == "Pod":
         yield from _filled_in_pod(manifest)
@@ -33,7 +48,7 @@ def _filled(manifest: Manifest) -> Iterator[Path]:
             if limit.get("type") == "Container":
                 yield from _lacking(manifest, path, "default", "max")
                 yield from _lacking(manifest, path, "defaultRequest", "default", "max", "min")
-    elif kind in ("PersistentVolume", "PersistentVolumeClaim"):
+    elif kind in (VOLUME, CLAIM):
         yield from _unless_listed(manifest, ("metadata", "finalizers"), "-protection")
     elif kind == "Namespace":
         yield from _unless_listed(manifest, ("spec", "finalizers"), "kubernetes")
@@ -53,7 +68,7 @@ def _filled_in_pod(pod: Manifest) -> Iterator[Path]:
     if not tolerated >= {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}:
         yield ("spec", "tolerations")
     yield from _lacking(pod, ("spec", "resources"), "requests", "limits")
-    for container in containers(pod):
+    for container, _ in containers_in(pod.body, "spec"):
         yield from _lacking(pod, (*container, "resources"), "requests", "limits")
 
 

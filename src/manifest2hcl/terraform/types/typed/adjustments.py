@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from manifest2hcl.core.values import dig, list_at, mapping_at, without
+from manifest2hcl.core.values import Members, dig, list_at, mapping_at, without
 from manifest2hcl.kube.defaults import completed_limits
+from manifest2hcl.kube.kinds import JOB_LABELS
 from manifest2hcl.terraform.types.typed.unsupported import Unsupported
-from manifest2hcl.terraform.types.typed.written_defaults import Members
 
-_JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
 _PERCENT_POLICY = {"type": "Percent", "value": 100, "periodSeconds": 15}
 _SCALE_UP = {
     "stabilizationWindowSeconds": 0,
@@ -58,7 +57,7 @@ def _job(job: Members) -> Members:
     """For a Job, a CronJob and its template."""
     for holder in (("metadata", "labels"), ("spec", "template", "metadata", "labels")):
         for key in mapping_at(job, *holder):
-            if key in _JOB_LABELS:
+            if key in JOB_LABELS:
                 raise Unsupported("never reads back", *holder, key)
     return job
 

@@ -9,8 +9,7 @@ from manifest2hcl.core.findings import Finding, Rule
 from manifest2hcl.core.values import Path, dig, overlap, same, show_path, without
 from manifest2hcl.hcl.writer import Body
 from manifest2hcl.kube.frozen_fields import frozen_changes
-from manifest2hcl.kube.helm import RUNNING_KINDS
-from manifest2hcl.kube.kinds import CLAIM, VOLUME, Worth, traits_of
+from manifest2hcl.kube.kinds import CLAIM, JOB_TTL, RUNNING_KINDS, VOLUME, Worth, traits_of
 from manifest2hcl.terraform.blocks import KUBERNETES
 from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.subject import Subject
@@ -128,7 +127,7 @@ class TypedDraft(CommonDraft):
         before = as_written(self.known, dict(old.values)) if is_typed else old.body
         if self.subject.is_autoscaled and type(before.get("spec")) is dict:
             before = before | {"spec": without(before["spec"], "replicas")}
-        if manifest.kind in ("Job", "Pod"):
+        if manifest.group_kind in RUNNING_KINDS:
             snags, members = list(self._snags_beside_trigger(old)), manifest.body
         else:
             edit = Edit(self.known.block, before, manifest.body)
@@ -142,9 +141,9 @@ class TypedDraft(CommonDraft):
         templates = [dig(lean(self.known, body), "spec", "template") for body in (old.body, new)]
         if self.known.kind != "Job" or templates[0] != templates[1]:
             return
-        lifetimes = [dig(body, "spec", "ttlSecondsAfterFinished") for body in (old.body, new)]
+        lifetimes = [dig(body, *JOB_TTL) for body in (old.body, new)]
         if lifetimes[1] is not None and not same(*lifetimes):
-            yield Snag(("spec", "ttlSecondsAfterFinished"), replaces=False)
+            yield Snag(JOB_TTL, replaces=False)
         for path in (("spec", "activeDeadlineSeconds"), ("metadata", "labels")):
             if dig(old.body, *path) and not dig(new, *path):
                 yield Snag(path, replaces=False)
@@ -163,10 +162,9 @@ class TypedDraft(CommonDraft):
         """What the server itself refuses is no fault of the type."""
         manifest = self.subject.manifest
         frozen = frozen_changes(manifest.group_kind, old.body, manifest.body, self.subject.facts) if snags else []
-        is_disposable = traits_of(manifest.group_kind).worth is Worth.NOTHING
         for path, replaces in snags:
             is_refused = any(overlap(path, other) for other in frozen)
-            if not is_refused and not (replaces and is_disposable):
+            if not is_refused and not (replaces and traits_of(manifest.group_kind).worth is Worth.NOTHING):
                 problem = "cannot make the edit in place, to" if replaces else "would keep the old value of"
                 yield self._finding(rules.TYPED_EDIT, problem, path)
 

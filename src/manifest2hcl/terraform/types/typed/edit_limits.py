@@ -2,11 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.values import Path, dig
-from manifest2hcl.kube.quantity import amount
+from manifest2hcl.core.values import Members, Path, dig
+from manifest2hcl.kube.defaults import default_of
+from manifest2hcl.kube.frozen_fields import shrinks
+from manifest2hcl.kube.kinds import CLAIM_SIZE
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType
 from manifest2hcl.terraform.types.typed.writing import completed
-from manifest2hcl.terraform.types.typed.written_defaults import WRITTEN_ONCE_REMOVED, Members, value_of
+from manifest2hcl.terraform.types.typed.written_defaults import WRITTEN_ONCE_REMOVED, value_of
 
 
 class Snag(NamedTuple):
@@ -42,50 +44,50 @@ _SETTLED_BY_SERVER = frozenset(
         "ServiceSpec.sessionAffinityConfig",
     }
 )
-# For any change to these the provider replaces the object, or sends nothing. Each has the value that none stands for.
-FROZEN: dict[str, Any] = {
-    "CSIDriverSpec.attachRequired": True,
-    "DaemonSetSpec.selector": None,
-    "DeploymentSpec.selector": None,
-    "EndpointSlice.addressType": None,
-    "JobSpec.backoffLimitPerIndex": None,
-    "JobSpec.completionMode": None,
-    "JobSpec.completions": 1,
-    "JobSpec.podFailurePolicy": None,
-    "JobSpec.selector": None,
-    "NodeSelectorTerm.matchFields": None,
-    "PersistentVolumeClaimSpec.accessModes": None,
-    "PersistentVolumeClaimSpec.selector": None,
-    "PersistentVolumeClaimSpec.storageClassName": None,
-    "PersistentVolumeClaimSpec.volumeMode": "Filesystem",
-    "PersistentVolumeClaimSpec.volumeName": None,
-    "PersistentVolumeSpec.*": None,
-    "PersistentVolumeSpec.nodeAffinity": None,
-    "PersistentVolumeSpec.volumeMode": "Filesystem",
-    "PodDisruptionBudgetSpec.maxUnavailable": None,
-    "PodDisruptionBudgetSpec.minAvailable": None,
-    "PodDisruptionBudgetSpec.selector": None,
-    "PriorityClass.preemptionPolicy": "PreemptLowerPriority",
-    "PriorityClass.value": None,
-    "ReplicationControllerSpec.template": None,
-    "ResourceQuotaSpec.scopes": None,
-    "RuntimeClass.handler": None,
-    "ServiceSpec.clusterIP": None,
-    "ServiceSpec.clusterIPs": None,
-    "ServiceSpec.healthCheckNodePort": None,
-    "ServiceSpec.loadBalancerClass": None,
-    "StatefulSetSpec.podManagementPolicy": "OrderedReady",
-    "StatefulSetSpec.revisionHistoryLimit": None,
-    "StatefulSetSpec.selector": None,
-    "StatefulSetSpec.serviceName": None,
-    "StatefulSetSpec.volumeClaimTemplates": None,
-    "StorageClass.allowedTopologies": None,
-    "StorageClass.mountOptions": None,
-    "StorageClass.parameters": None,
-    "StorageClass.provisioner": None,
-    "StorageClass.reclaimPolicy": "Delete",
-    "StorageClass.volumeBindingMode": "Immediate",
-    "VolumeResourceRequirements.limits": None,
+# For any change to these the provider replaces the object, or sends nothing.
+FROZEN = {
+    "CSIDriverSpec.attachRequired",
+    "DaemonSetSpec.selector",
+    "DeploymentSpec.selector",
+    "EndpointSlice.addressType",
+    "JobSpec.backoffLimitPerIndex",
+    "JobSpec.completionMode",
+    "JobSpec.completions",
+    "JobSpec.podFailurePolicy",
+    "JobSpec.selector",
+    "NodeSelectorTerm.matchFields",
+    "PersistentVolumeClaimSpec.accessModes",
+    "PersistentVolumeClaimSpec.selector",
+    "PersistentVolumeClaimSpec.storageClassName",
+    "PersistentVolumeClaimSpec.volumeMode",
+    "PersistentVolumeClaimSpec.volumeName",
+    "PersistentVolumeSpec.*",
+    "PersistentVolumeSpec.nodeAffinity",
+    "PersistentVolumeSpec.volumeMode",
+    "PodDisruptionBudgetSpec.maxUnavailable",
+    "PodDisruptionBudgetSpec.minAvailable",
+    "PodDisruptionBudgetSpec.selector",
+    "PriorityClass.preemptionPolicy",
+    "PriorityClass.value",
+    "ReplicationControllerSpec.template",
+    "ResourceQuotaSpec.scopes",
+    "RuntimeClass.handler",
+    "ServiceSpec.clusterIP",
+    "ServiceSpec.clusterIPs",
+    "ServiceSpec.healthCheckNodePort",
+    "ServiceSpec.loadBalancerClass",
+    "StatefulSetSpec.podManagementPolicy",
+    "StatefulSetSpec.revisionHistoryLimit",
+    "StatefulSetSpec.selector",
+    "StatefulSetSpec.serviceName",
+    "StatefulSetSpec.volumeClaimTemplates",
+    "StorageClass.allowedTopologies",
+    "StorageClass.mountOptions",
+    "StorageClass.parameters",
+    "StorageClass.provisioner",
+    "StorageClass.reclaimPolicy",
+    "StorageClass.volumeBindingMode",
+    "VolumeResourceRequirements.limits",
 }
 _EXPOSED = ("NodePort", "LoadBalancer")
 
@@ -139,7 +141,8 @@ class Edit:
     def _check_frozen(self, argument: Argument, old: Any, new: Any, path: Path) -> None:
         if new is None and _is_left_to_server(argument, old):
             return
-        old, new = (FROZEN[argument.field] if value is None else value for value in (old, new))
+        default = 1 if argument.field == "JobSpec.completions" else default_of(argument.field, {})
+        old, new = (default if value is None else value for value in (old, new))
         if _essence(old) != _essence(new):
             self.snags.append(Snag(path, replaces=True))
 
@@ -167,16 +170,11 @@ def _whole_struct_snags(struct: str, old: Members, new: Members, path: Path) -> 
         return [Snag((*path, key), True) for key in ("name", "namespace") if old.get(key) != new.get(key)]
     if struct == "APIServiceSpec" and ("service" in old) != ("service" in new):
         return [Snag((*path, "service"), True)]
-    if struct == "PersistentVolumeClaim" and _shrinks(old, new):
-        return [Snag((*path, "spec", "resources", "requests", "storage"), True)]
+    if struct == "PersistentVolumeClaim" and shrinks(old, new):
+        return [Snag((*path, *CLAIM_SIZE), True)]
     if struct == "ServiceSpec" and old.get("type") in _EXPOSED and new.get("type") in _EXPOSED:
         return [Snag((*path, "ports", index, "nodePort"), False) for index in _misplaced_node_ports(old, new)]
     return []
-
-
-def _shrinks(old: Members, new: Members) -> bool:
-    before, after = (amount(dig(claim, "spec", "resources", "requests", "storage")) for claim in (old, new))
-    return before is not None and after is not None and after < before
 
 
 def _misplaced_node_ports(old: Members, new: Members) -> list[int]:

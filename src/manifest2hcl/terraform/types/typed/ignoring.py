@@ -7,8 +7,9 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.strings import quoted
+from manifest2hcl.kube.kinds import ADMISSION
 from manifest2hcl.kube.platforms import added_by_platforms
-from manifest2hcl.kube.workloads import containers
+from manifest2hcl.kube.workloads import containers_in
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.controller_fields import taken_over
 from manifest2hcl.terraform.types.typed.mapping import GROUP, BlockType, TypedKind
@@ -101,7 +102,7 @@ def _replacing_parts(manifest: Manifest) -> Iterator[Path]:
 
 def _missing_bundles(manifest: Manifest) -> Iterator[Path]:
     """Something injects a bundle that the input leaves out, and the provider would clear it again."""
-    if manifest.group == "admissionregistration.k8s.io":
+    if manifest.group == ADMISSION:
         holders = [(*path, "clientConfig") for path, _ in manifest.elements("webhooks")]
     else:
         is_verified = manifest.kind == "APIService" and not manifest.get("spec", "insecureSkipTLSVerify")
@@ -113,7 +114,7 @@ def _is_altered(pod: Manifest) -> bool:
     """Whether the provider reads a bare Pod back as another than it sent, even from a plain server."""
     if pod.kind != "Pod":
         return False
-    for container in containers(pod):
+    for container, _ in containers_in(pod.body, "spec"):
         requests, limits = (pod.mapping(*container, "resources", key) for key in ("requests", "limits"))
         if requests and not limits.keys() <= requests.keys():
             return True

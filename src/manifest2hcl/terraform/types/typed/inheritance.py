@@ -1,17 +1,14 @@
 """Two settings of a pod that are inherited unless they are set, and that the provider always sets."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Identity, Manifest, group_kind_of
-from manifest2hcl.core.values import Path, dig, list_at, mapping_at, show_path
+from manifest2hcl.core.model import Identity, Manifest
+from manifest2hcl.core.values import Members, Path, dig, mapping_at, show_path
 from manifest2hcl.kube.defaults import with_value
-from manifest2hcl.kube.kinds import CONTAINER_LISTS, pod_spec_path
+from manifest2hcl.kube.workloads import account_name, containers_in, pod_spec
 from manifest2hcl.terraform.subject import Subject
-
-Members = dict[str, Any]
 
 _TOKEN, _NON_ROOT = "automountServiceAccountToken", "runAsNonRoot"
 _FROM_ACCOUNT = "The pod repeats its account's automount_service_account_token, which the provider would override."
@@ -20,13 +17,10 @@ _FROM_POD = "Containers repeat their pod's run_as_non_root, which the provider w
 
 def with_inherited(subject: Subject, body: Members) -> tuple[Members, list[str]]:
     """A copy in which they are written out, as far as it differs, and what was inherited."""
-    path = pod_spec_path(subject.manifest.group_kind)
-    spec = dig(body, *path) if path else None
-    if type(spec) is not dict:
-        return body, []
+    path, spec = pod_spec(body)
     inherited = []
     account = _account(subject, spec)
-    if account and _TOKEN not in spec and (mounts := account.get(_TOKEN)) not in (None, True):
+    if spec and account and _TOKEN not in spec and (mounts := account.get(_TOKEN)) not in (None, True):
         spec = spec | {_TOKEN: mounts}
         inherited.append("token")
     non_root = dig(spec, "securityContext", _NON_ROOT)
@@ -42,10 +36,7 @@ def notes_on(inherited: Sequence[str]) -> list[str]:
 
 
 def drop_inherited(body: Members, inherited: Sequence[str]) -> None:
-    path = pod_spec_path(group_kind_of(body["apiVersion"], body["kind"]))
-    spec = dig(body, *path) if path else None
-    if type(spec) is not dict:
-        return
+    _, spec = pod_spec(body)
     if "token" in inherited:
         spec.pop(_TOKEN, None)
     for place, context in _contexts(spec):
@@ -57,31 +48,20 @@ def drop_inherited(body: Members, inherited: Sequence[str]) -> None:
 def check_account(subject: Subject) -> Iterator[Finding]:
     """The account `default` is in hardly any input, and nearly always leaves the setting alone."""
     manifest, old = subject.manifest, subject.old
-    path = pod_spec_path(manifest.group_kind)
-    spec = manifest.mapping(*path) if path else {}
-    name = _account_name(spec)
+    path, spec = pod_spec(manifest.body)
+    name = account_name(spec)
     if _TOKEN not in spec and name != "default" and not _account(subject, spec):
         message = f"a typed pod gets the token of {name}, whatever that ServiceAccount says"
         # Where that has been so all along, another type would only restart the pods.
-        is_as_before = bool(old and "spec" in old.values and _account_name(mapping_at(old.body, *path)) == name)
+        is_as_before = bool(old and "spec" in old.values and account_name(mapping_at(old.body, *path)) == name)
         yield Finding(rules.UNKNOWN_ACCOUNT, message, manifest, (*path, "serviceAccountName"), harmless=is_as_before)
 
 
-def _account_name(spec: Members) -> Any:
-    return spec.get("serviceAccountName") or spec.get("serviceAccount") or "default"
-
-
 def _account(subject: Subject, spec: Members) -> Manifest | None:
-    name = _account_name(spec)
-    identity = Identity("", "ServiceAccount", subject.identity.namespace, name)
-    return subject.peers.by_identity.get(identity) if isinstance(name, str) else None
+    return subject.peers.by_identity.get(Identity("", "ServiceAccount", subject.identity.namespace, account_name(spec)))
 
 
 def _contexts(spec: Members) -> list[tuple[Path, Members]]:
     """The security contexts of the containers. An empty one is not written, so it overrides nothing."""
-    found: list[tuple[Path, Members]] = []
-    for key in CONTAINER_LISTS:
-        for index, container in enumerate(list_at(spec, key)):
-            if type(context := dig(container, "securityContext")) is dict and context:
-                found.append(((key, index, "securityContext"), context))
-    return found
+    contexts = [((*path, "securityContext"), mapping_at(item, "securityContext")) for path, item in containers_in(spec)]
+    return [(path, context) for path, context in contexts if context]

@@ -7,11 +7,12 @@ import re
 from typing import Any
 
 from manifest2hcl.core.expressions import UNSET_IN_PLAN, Expression, arguments_of
-from manifest2hcl.core.values import dig, list_at, same, without
+from manifest2hcl.core.values import Members, dig, mapping_at, same, without
 from manifest2hcl.hcl.calls import base64_of, call
+from manifest2hcl.kube.workloads import containers_in
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
 from manifest2hcl.terraform.types.typed.unsupported import NOTHING_IF_EMPTY, ZERO_IS_UNSET
-from manifest2hcl.terraform.types.typed.written_defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, Members, value_of
+from manifest2hcl.terraform.types.typed.written_defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, value_of
 
 # What the provider sends for an argument that is left out, where the server would choose otherwise or refuse.
 _PROVIDER_DEFAULTS: dict[str, Members] = {
@@ -185,18 +186,18 @@ def _lean(block: BlockType, members: Any) -> Any:
     if block.struct == "StatefulSetUpdateStrategy":
         return {} if kept == {"type": "RollingUpdate", "rollingUpdate": {}} else kept
     for key in list(kept):
-        if key in block.by_key and _is_usual(block.by_key[key], kept, block):
+        if key in block.by_key and _is_usual(block.by_key[key], kept):
             del kept[key]
     return kept
 
 
-def _is_usual(argument: Argument, members: Members, block: BlockType) -> bool:
+def _is_usual(argument: Argument, members: Members) -> bool:
     value = members[argument.key]
     if argument.field in _KEPT:
         return False
     if (value == "" and "?" in argument.flags) or (value == {} and argument.field in NOTHING_IF_EMPTY):
         return True
-    default = ALWAYS_WRITTEN.get(block.struct, {}).get(argument.key)
+    default = ALWAYS_WRITTEN.get(argument.field)
     if default is None and argument.key != "replicas":
         default = WRITTEN_ONCE_REMOVED.get(argument.field)
     return default is not None and same(value_of(default, without(members, argument.key)), value)
@@ -204,8 +205,6 @@ def _is_usual(argument: Argument, members: Members, block: BlockType) -> bool:
 
 def _settle_non_root(spec: Members) -> None:
     """A container's security context always has runAsNonRoot, which is false unless it is written."""
-    is_overriding = dig(spec, "securityContext", "runAsNonRoot")
-    for key in ("initContainers", "containers") if is_overriding else ():
-        for container in list_at(spec, key):
-            if type(context := dig(container, "securityContext")) is dict:
-                context.setdefault("runAsNonRoot", False)
+    if dig(spec, "securityContext", "runAsNonRoot"):
+        for _, container in containers_in(spec):
+            mapping_at(container, "securityContext").setdefault("runAsNonRoot", False)

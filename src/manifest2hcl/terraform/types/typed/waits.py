@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from manifest2hcl.core.model import Manifest
-from manifest2hcl.kube.kinds import TRAITS
+from manifest2hcl.kube.kinds import ROLLING_KINDS, may_be_load_balancer
 
-_ROLLED_OUT = [name.partition(".")[0] for name, traits in TRAITS.items() if traits.rolls_out]
 UNTIL_DONE: dict[str, Mapping[str, Any]] = {
     "Job": {"conditions": [{"type": "Complete"}]},
     "Pod": {"fields": {"status.phase": "Succeeded"}},
@@ -18,7 +17,7 @@ _PHASES = ["Pending", "Running", "Succeeded", "Failed"]
 
 def wait_arguments(manifest: Manifest, wait: Mapping[str, Any]) -> dict[str, Any]:
     is_asked = _is_own_wait(manifest.kind, wait)
-    if manifest.kind in _ROLLED_OUT:
+    if manifest.kind in ROLLING_KINDS:
         return {"wait_for_rollout": is_asked}
     if manifest.kind == "Job":
         return {"wait_for_completion": is_asked}
@@ -26,12 +25,7 @@ def wait_arguments(manifest: Manifest, wait: Mapping[str, Any]) -> dict[str, Any
         return {"wait_until_bound": is_asked}
     if manifest.kind == "Pod":
         return {"target_state": [_phase(wait)] if is_asked else _PHASES}
-    if manifest.kind == "Service" and manifest.get("spec", "type") not in (
-        None,
-        "ClusterIP",
-        "NodePort",
-        "ExternalName",
-    ):
+    if manifest.kind == "Service" and may_be_load_balancer(manifest):
         return {"wait_for_load_balancer": is_asked}
     return {"wait_for_load_balancer": True} if manifest.kind == "Ingress" and is_asked else {}
 
@@ -47,7 +41,7 @@ def wait_problem(kind: str, wait: Mapping[str, Any]) -> str | None:
 def _is_own_wait(kind: str, wait: Mapping[str, Any]) -> bool:
     """Whether the settings ask for what the resource can wait for."""
     fields = list(wait.get("fields", ()))
-    if kind in (*_ROLLED_OUT, "ReplicationController"):
+    if kind in (*ROLLING_KINDS, "ReplicationController"):
         return bool(wait.get("rollout"))
     if kind == "Job":
         conditions = [(item["type"], item.get("status", "True")) for item in wait.get("conditions", ())]

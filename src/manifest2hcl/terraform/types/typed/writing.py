@@ -5,14 +5,14 @@ from typing import Any
 
 from manifest2hcl.core.expressions import Expression, arguments_of
 from manifest2hcl.core.text import exact_text_in
-from manifest2hcl.core.values import dig, without
+from manifest2hcl.core.values import Members, dig, grouped, without
 from manifest2hcl.hcl.calls import call
 from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.terraform.types.typed import unsupported
 from manifest2hcl.terraform.types.typed.adjustments import ADJUSTMENTS
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType
 from manifest2hcl.terraform.types.typed.unsupported import Unsupported
-from manifest2hcl.terraform.types.typed.written_defaults import ALWAYS_WRITTEN, Members, value_of
+from manifest2hcl.terraform.types.typed.written_defaults import ALWAYS_WRITTEN, value_of
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "s": (str,),
@@ -26,17 +26,25 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
 }
 # The resource's type says these.
 _HEADER = ("apiVersion", "kind")
+_DEFAULTED = grouped(ALWAYS_WRITTEN, lambda field: field.partition(".")[0])
 # Other structs are written as they are.
-_INCOMPLETE = {*ADJUSTMENTS, *ALWAYS_WRITTEN, *unsupported.SENT_UNASKED, "PersistentVolumeSpec"}
+_INCOMPLETE = {*ADJUSTMENTS, *_DEFAULTED, *unsupported.SENT_UNASKED, "PersistentVolumeSpec"}
 
 
 def completed(block: BlockType, members: Members) -> Members:
     """The fields of one struct as they are written. Its own structs are left as they are."""
     if adjust := ADJUSTMENTS.get(block.struct):
         members = adjust(members)
-    if defaults := ALWAYS_WRITTEN.get(block.struct):
-        missing = [key for key in defaults if key not in members and key in block.by_key]
-        members = members | {key: value for key in missing if (value := value_of(defaults[key], members)) is not None}
+    defaults = {}
+    for field in _DEFAULTED.get(block.struct, ()):
+        key = field.partition(".")[2]
+        if (
+            key not in members
+            and key in block.by_key
+            and (value := value_of(ALWAYS_WRITTEN[field], members)) is not None
+        ):
+            defaults[key] = value
+    members = members | defaults
     if GROUP in block.by_key:
         sources = {key: value for key, value in members.items() if key in block.by_key[GROUP].block.by_key}
         members = without(members, *sources) | {GROUP: sources}

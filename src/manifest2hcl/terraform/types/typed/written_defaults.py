@@ -7,46 +7,24 @@ at its position, show as a change in every plan, or be missing where the provide
 from collections.abc import Callable
 from typing import Any
 
-from manifest2hcl.terraform.types.server_defaults import pull_policy_for
+from manifest2hcl.core.values import Members
+from manifest2hcl.kube.defaults import Undecided, default_of
+from manifest2hcl.terraform.types.server_defaults import as_expression
 
-Members = dict[str, Any]
 # A value, or a function of the other fields that gives one or None.
 Default = Callable[[Members], Any] | Members | list[Any] | str | int
 
-RBAC_GROUP = "rbac.authorization.k8s.io"
+
+def _from_server(field: str) -> Default:
+    def default(members: Members) -> Any:
+        value = default_of(field, members)
+        return None if type(value) is Undecided else value
+
+    return default
 
 
-def _policy_types(spec: Members) -> list[str]:
-    return ["Ingress", "Egress"] if spec.get("egress") else ["Ingress"]
-
-
-ALWAYS_WRITTEN: dict[str, dict[str, Default]] = {
-    "AzureDiskVolumeSource": {"cachingMode": "ReadWrite", "fsType": "ext4"},
-    "CSIDriver": {"spec": {}},
-    "CSIDriverSpec": {"attachRequired": True, "volumeLifecycleModes": ["Persistent"]},
-    "Container": {"imagePullPolicy": lambda container: pull_policy_for(container.get("image"))},
-    "HPAScalingRules": {"selectPolicy": "Max"},
-    "HTTPGetAction": {"path": "/"},
-    "JobSpec": {"backoffLimit": lambda spec: 2**31 - 1 if "backoffLimitPerIndex" in spec else None},
-    "JobTemplateSpec": {"metadata": {}},
-    "NetworkPolicySpec": {"podSelector": {}, "policyTypes": _policy_types},
-    "ObjectReference": {"namespace": ""},
-    "PodTemplateSpec": {"metadata": {}},
-    "RoleRef": {"apiGroup": RBAC_GROUP},
-    "RollingUpdateStatefulSetStrategy": {"partition": 0},
-    "ServicePort": {"targetPort": lambda port: port.get("port")},
-    "StatefulSetSpec": {"serviceName": "", "revisionHistoryLimit": 10, "updateStrategy": {}},
-    "StatefulSetUpdateStrategy": {
-        "type": "RollingUpdate",
-        "rollingUpdate": lambda strategy: None if "type" in strategy else {},
-    },
-    "StorageClass": {"allowVolumeExpansion": False},
-    "Subject": {
-        "apiGroup": lambda subject: RBAC_GROUP if subject.get("kind") in ("User", "Group") else None,
-        "namespace": "",
-    },
-    "Volume": {"emptyDir": lambda volume: {} if volume.keys() == {"name"} else None},
-}
+def _servers(*fields: str) -> dict[str, Default]:
+    return {field: _from_server(field) for field in fields}
 
 
 def _traffic_policy(spec: Members) -> str | None:
@@ -58,41 +36,74 @@ def _unless_external_name(value: str) -> Default:
     return lambda spec: None if spec.get("type") == "ExternalName" else value
 
 
-def _while_rolling(surge: int | str, unavailable: int | str) -> Default:
-    limits = {"maxSurge": surge, "maxUnavailable": unavailable}
-    return lambda strategy: limits if strategy.get("type", "RollingUpdate") == "RollingUpdate" else None
+def _while_rolling(struct: str) -> Default:
+    def limits(strategy: Members) -> Members | None:
+        is_rolling = strategy.get("type", "RollingUpdate") == "RollingUpdate"
+        return (
+            {key: default_of(f"{struct}.{key}", {}) for key in ("maxSurge", "maxUnavailable")} if is_rolling else None
+        )
+
+    return limits
 
 
-_CPU_TARGET = {"name": "cpu", "target": {"type": "Utilization", "averageUtilization": 80}}
-
+ALWAYS_WRITTEN: dict[str, Default] = _servers(
+    "AzureDiskVolumeSource.cachingMode",
+    "AzureDiskVolumeSource.fsType",
+    "CSIDriver.spec",
+    "CSIDriverSpec.attachRequired",
+    "CSIDriverSpec.volumeLifecycleModes",
+    "HPAScalingRules.selectPolicy",
+    "HTTPGetAction.path",
+    "NetworkPolicySpec.policyTypes",
+    "RoleRef.apiGroup",
+    "RollingUpdateStatefulSetStrategy.partition",
+    "ServicePort.targetPort",
+    "StatefulSetSpec.revisionHistoryLimit",
+    "StatefulSetSpec.serviceName",
+    "StatefulSetSpec.updateStrategy",
+    "StatefulSetUpdateStrategy.rollingUpdate",
+    "StatefulSetUpdateStrategy.type",
+    "Subject.apiGroup",
+) | {
+    "Container.imagePullPolicy": lambda container: as_expression(default_of("Container.imagePullPolicy", container)),
+    "JobSpec.backoffLimit": lambda spec: 2**31 - 1 if "backoffLimitPerIndex" in spec else None,
+    "JobTemplateSpec.metadata": {},
+    "NetworkPolicySpec.podSelector": {},
+    "ObjectReference.namespace": "",
+    "PodTemplateSpec.metadata": {},
+    "StorageClass.allowVolumeExpansion": False,
+    "Subject.namespace": "",
+    "Volume.emptyDir": lambda volume: {} if volume.keys() == {"name"} else None,
+}
 # The provider keeps the last value of these once they are left out. From then on, the server's default is written.
-WRITTEN_ONCE_REMOVED: dict[str, Default] = {
-    "AzureDiskVolumeSource.kind": "Shared",
-    "ClientIPConfig.timeoutSeconds": 10800,
+WRITTEN_ONCE_REMOVED: dict[str, Default] = _servers(
+    "AzureDiskVolumeSource.kind",
+    "ClientIPConfig.timeoutSeconds",
+    "Container.terminationMessagePolicy",
+    "DeploymentSpec.replicas",
+    "IngressClassParametersReference.scope",
+    "PersistentVolumeClaimSpec.volumeMode",
+    "PodSpec.schedulerName",
+    "RBDPersistentVolumeSource.keyring",
+    "RBDVolumeSource.keyring",
+    "ServiceSpec.sessionAffinityConfig",
+    "SessionAffinityConfig.clientIP",
+    "StatefulSetSpec.podManagementPolicy",
+    "StatefulSetSpec.replicas",
+) | {
+    "AutoscalerSpecV2.metrics": _from_server("HorizontalPodAutoscalerSpec.metrics"),
     "Container.resources": {},
-    "Container.terminationMessagePolicy": "File",
     "DaemonSetSpec.updateStrategy": {"type": "RollingUpdate"},
-    "DaemonSetUpdateStrategy.rollingUpdate": _while_rolling(0, 1),
-    "DeploymentSpec.replicas": 1,
+    "DaemonSetUpdateStrategy.rollingUpdate": _while_rolling("RollingUpdateDaemonSet"),
     "DeploymentSpec.strategy": {"type": "RollingUpdate"},
-    "DeploymentStrategy.rollingUpdate": _while_rolling("25%", "25%"),
-    "AutoscalerSpecV2.metrics": [{"type": "Resource", "resource": _CPU_TARGET}],
-    "IngressClassParametersReference.scope": "Cluster",
+    "DeploymentStrategy.rollingUpdate": _while_rolling("RollingUpdateDeployment"),
     "LimitRangeItem.defaultRequest": {},
-    "PersistentVolumeClaimSpec.volumeMode": "Filesystem",
-    "PodSpec.schedulerName": "default-scheduler",
-    "RBDPersistentVolumeSource.keyring": "/etc/ceph/keyring",
-    "RBDVolumeSource.keyring": "/etc/ceph/keyring",
     "ResourceRequirements.limits": {},
     "ResourceRequirements.requests": {},
     "ServiceSpec.externalTrafficPolicy": _traffic_policy,
     "ServiceSpec.internalTrafficPolicy": _unless_external_name("Cluster"),
     "ServiceSpec.ipFamilyPolicy": _unless_external_name("SingleStack"),
-    "ServiceSpec.sessionAffinityConfig": lambda spec: {} if spec.get("sessionAffinity") == "ClientIP" else None,
-    "SessionAffinityConfig.clientIP": {},
     "StatefulSetSpec.persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Retain", "whenScaled": "Retain"},
-    "StatefulSetSpec.podManagementPolicy": "OrderedReady",
-    "StatefulSetSpec.replicas": 1,
 }
 
 
