@@ -16,7 +16,7 @@ from devtools import oracles
 from manifest2hcl.core.expressions import expressions_in
 from manifest2hcl.core.model import Source
 from manifest2hcl.core.values import same
-from manifest2hcl.existing.objects import TerraformObjects
+from manifest2hcl.existing.held_objects import TerraformObjects
 from manifest2hcl.sources.module_files import ModuleFiles
 
 _BATCH = 1000

@@ -8,7 +8,7 @@ from manifest2hcl.core.findings import Failure, Finding
 from manifest2hcl.core.model import Source
 from manifest2hcl.lint import check
 from manifest2hcl.report.machine import record
-from manifest2hcl.report.text import notices, painter
+from manifest2hcl.report.terminal import notices, painter
 from manifest2hcl.settings import conformity, schema
 from manifest2hcl.settings.model import Settings, settings_from
 

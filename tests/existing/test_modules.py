@@ -5,7 +5,7 @@ import json
 import pytest
 
 from manifest2hcl.core.model import Source
-from manifest2hcl.existing.objects import TerraformObjects
+from manifest2hcl.existing.held_objects import TerraformObjects
 from manifest2hcl.existing.plain import make_plain
 from manifest2hcl.kube.catalog import Catalog
 from tests.support import doc, run, write

@@ -8,7 +8,7 @@ from manifest2hcl.kube.formats import allowed_by
 from manifest2hcl.kube.names import entry_problem, name_problem
 from manifest2hcl.kube.quantity import amount, canonical
 from manifest2hcl.kube.shapes import from_schema
-from manifest2hcl.kube.validation import constraint_problems
+from manifest2hcl.kube.value_problems import constraint_problems
 from tests.support import doc, found_rules, notices, only, pod_spec
 
 

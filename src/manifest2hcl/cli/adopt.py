@@ -7,7 +7,7 @@ from manifest2hcl.cli.console import Console, with_console
 from manifest2hcl.cluster.client import Client, connected
 from manifest2hcl.commands.adopt import Adoption, make_transfers, plan_adoption, retire
 from manifest2hcl.read.objects import state_in
-from manifest2hcl.report.text import count_of, printable
+from manifest2hcl.report.terminal import count_of, printable
 from manifest2hcl.sources.load import load
 
 

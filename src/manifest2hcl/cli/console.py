@@ -12,7 +12,7 @@ from manifest2hcl.cli import exit_codes
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding
 from manifest2hcl.core.model import Source
-from manifest2hcl.report import text
+from manifest2hcl.report import terminal
 from manifest2hcl.sources.find import unreadable
 from manifest2hcl.sources.load import decode, from_stream
 from manifest2hcl.sources.write import PRIVATE_SUFFIX, Change, unsafe, write_all
@@ -26,9 +26,9 @@ class Console:
         self.verbose = verbose
         self.stdin_name = stdin_name
 
-    def painter(self, stream: TextIO) -> text.Paint:
+    def painter(self, stream: TextIO) -> terminal.Paint:
         wanted = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        return text.painter(wanted if self.color == "auto" else self.color == "always")
+        return terminal.painter(wanted if self.color == "auto" else self.color == "always")
 
     def read_stdin(self) -> Source:
         if not sys.stdin or sys.stdin.isatty():
@@ -61,7 +61,7 @@ class Console:
         sys.stderr.write("".join(f"{line}\n" for line in lines))
 
     def notify(self, findings: Sequence[Finding]) -> None:
-        self.say(text.notices(findings, self.verbose, self.painter(sys.stderr)))
+        self.say(terminal.notices(findings, self.verbose, self.painter(sys.stderr)))
 
     def carry_out(self, files: Sequence[Change], *, check: bool, diff: bool, announce: bool) -> bool:
         """Write the files that differ, or only tell of them. True if there are any."""
@@ -69,14 +69,19 @@ class Console:
         if diff:
             from manifest2hcl.report.diff import unified_diff
 
-            for path, old, new in (change for change in changes if not change.path.endswith(PRIVATE_SUFFIX)):
-                self.out_lines(unified_diff(decode(path, old or b""), decode(path, new or b"")))
+            for path, old, new in changes:
+                if not path.endswith(PRIVATE_SUFFIX):
+                    self.out_lines(unified_diff(decode(path, old or b""), decode(path, new or b"")))
         if check or diff:
-            self.say(f"would {'remove' if new is None else 'write'} {text.printable(path)}" for path, _, new in changes)
+            self.say(
+                f"would {'remove' if new is None else 'write'} {terminal.printable(path)}" for path, _, new in changes
+            )
         else:
             write_all(changes)
             if announce:
-                self.say(f"{'removed' if new is None else 'wrote'} {text.printable(path)}" for path, _, new in changes)
+                self.say(
+                    f"{'removed' if new is None else 'wrote'} {terminal.printable(path)}" for path, _, new in changes
+                )
         return bool(changes)
 
     @contextlib.contextmanager

@@ -11,7 +11,7 @@ from manifest2hcl.commands.settings_file import find_config
 from manifest2hcl.core import parallel
 from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.core.values import dig
-from manifest2hcl.report.text import lint_report, unchecked_summary
+from manifest2hcl.report.terminal import lint_report, unchecked_summary
 
 _FORMATS = ("text", "json", "github", "gitlab", "junit", "sarif")
 

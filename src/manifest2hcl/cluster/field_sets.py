@@ -40,9 +40,9 @@ def undeclared(fields: FieldSet, kept: FieldSet, live: Any, declared: Any, defau
         is_whole = inner.keys() <= {"."} or (default is None and not key.startswith("f:"))
         if not is_whole:
             below = undeclared(inner, kept.get(key, {}), value, own, default)
-            yield from (_shown(key) + rest for rest in below)
+            yield from (_spelled_step(key) + rest for rest in below)
         elif own is None and value != default and key not in kept:
-            yield _shown(key)
+            yield _spelled_step(key)
 
 
 def _step(key: str, holder: Any) -> str | int:
@@ -59,11 +59,11 @@ def _step(key: str, holder: Any) -> str | int:
     return text
 
 
-def _shown(key: str) -> str:
+def _spelled_step(key: str) -> str:
     form, _, text = key.partition(":")
     if form == "k":
         return "[" + ",".join(f"{name}={value}" for name, value in json.loads(text).items()) + "]"
     if form != "f":
         return f"[{text}]"
-    shown = show_path((text,))
-    return shown if shown.startswith("[") else f".{shown}"
+    spelled = show_path((text,))
+    return spelled if spelled.startswith("[") else f".{spelled}"

@@ -46,15 +46,15 @@ class Holding(NamedTuple):
         return (entry.get("manager"), entry.get("operation")) == self.writer and not entry.get("subresource")
 
 
-class Found(NamedTuple):
+class Holdings(NamedTuple):
     held: list[Holding]
     # Why objects that are here must stay as they are.
-    doubts: list[Finding]
+    unproven: list[Finding]
     # The addresses of the resources that have no object here.
     absent: list[str]
 
 
-def find_holdings(client: Client, instances: list[Instance], resources: list[dict[str, Any]]) -> Found:
+def find_holdings(client: Client, instances: list[Instance], resources: list[dict[str, Any]]) -> Holdings:
     """`resources` are all those of the state, whose data sources may know uids too."""
     places = [client.locate(item.held.manifest.api_version, item.held.manifest.identity) for item in instances]
     places = [place if place and fits_in_path(place.identity) else None for place in places]
@@ -81,10 +81,10 @@ def find_holdings(client: Client, instances: list[Instance], resources: list[dic
     doubted = [item for item in present if item.instance.address not in sure and _has_content(item.manifest)]
     if instances and not sure and (doubted or not present):
         raise unusable(client.context, "Terraform has written none of the state's objects in this cluster", _ADVICE)
-    doubts = [left_alone(item, "nothing shows that Terraform has written it in this cluster") for item in doubted]
+    unproven = [left_alone(item, "nothing shows that Terraform has written it in this cluster") for item in doubted]
     held = [item for item in present if item.instance.address in sure or not _has_content(item.manifest)]
     here = {item.instance.address for item in present}
-    return Found(held, doubts, [item.address for item in instances if item.address not in here])
+    return Holdings(held, unproven, [item.address for item in instances if item.address not in here])
 
 
 def left_alone(holding: Holding, reason: str) -> Finding:

@@ -28,7 +28,7 @@ class Record(NamedTuple):
     path: str
 
 
-class Release(NamedTuple):
+class InstalledRelease(NamedTuple):
     namespace: str
     name: str
     # Oldest first.
@@ -40,7 +40,7 @@ class Release(NamedTuple):
 
 def sort_releases(
     client: Client, held: list[Holding], resources: list[dict[str, Any]]
-) -> tuple[list[Release], list[Finding]]:
+) -> tuple[list[InstalledRelease], list[Finding]]:
     """Those to retire, and why the others that have a part in `held` must stay."""
     identities = {item.place.identity for item in held}
     marked = {_marked_release(item) for item in held}
@@ -72,7 +72,7 @@ def sort_releases(
     return retired, findings
 
 
-def read_records(client: Client, release: Release) -> list[dict[str, Any]]:
+def read_records(client: Client, release: InstalledRelease) -> list[dict[str, Any]]:
     """Raises Failure if Helm has touched the release since it was judged."""
     now = _listed(client, release.namespace).get(release[:2])
     records = side_by_side(lambda record: client.get(record.path), release.records)
@@ -81,7 +81,7 @@ def read_records(client: Client, release: Release) -> list[dict[str, Any]]:
     return list(filter(None, records))
 
 
-def delete_records(client: Client, release: Release, records: list[dict[str, Any]]) -> None:
+def delete_records(client: Client, release: InstalledRelease, records: list[dict[str, Any]]) -> None:
     """The newest goes last, so that a run which is cut short leaves the release for the next to find."""
     for record, body in zip(release.records, records, strict=True):
         conditions = {key: body["metadata"][key] for key in ("uid", "resourceVersion")}
@@ -98,14 +98,14 @@ def _marked_release(holding: Holding) -> tuple[str, ...]:
     return tuple(annotations.get(f"meta.helm.sh/release-{key}", "") for key in ("namespace", "name"))
 
 
-def _releases(client: Client, held: list[Holding]) -> list[Release]:
+def _releases(client: Client, held: list[Holding]) -> list[InstalledRelease]:
     """A release need not be in the namespace of its objects, but not everyone may look elsewhere."""
     found = _listed(client, "", is_optional=True)
     marked = {_marked_release(item)[0] for item in held}
     unseen = {*marked, *(item.place.identity.namespace for item in held)} - {"", *(key[0] for key in found)}
     for more in side_by_side(lambda namespace: _listed(client, namespace, is_optional=namespace not in marked), unseen):
         found |= more
-    return [Release(*key, records) for key, records in sorted(found.items())]
+    return [InstalledRelease(*key, records) for key, records in sorted(found.items())]
 
 
 def _listed(client: Client, namespace: str, *, is_optional: bool = False) -> dict[tuple[str, str], list[Record]]:
@@ -116,7 +116,8 @@ def _listed(client: Client, namespace: str, *, is_optional: bool = False) -> dic
         may_be_hidden = is_optional or store != _STORES[0]
         if not answer.ok and not (answer.code == 403 and may_be_hidden):
             raise client.failure(answer)
-        for metadata in (item["metadata"] for item in list_at(answer.body, "items")):
+        for item in list_at(answer.body, "items"):
+            metadata = item["metadata"]
             labels = metadata["labels"]
             if metadata["name"].startswith("sh.helm.release.") and labels.get("version", "").isdigit():
                 path = f"/api/v1/namespaces/{metadata['namespace']}/{store}/{metadata['name']}"
@@ -125,7 +126,7 @@ def _listed(client: Client, namespace: str, *, is_optional: bool = False) -> dic
     return {key: sorted(records) for key, records in found.items()}
 
 
-def _objects(client: Client, release: Release) -> list[Manifest] | None:
+def _objects(client: Client, release: InstalledRelease) -> list[Manifest] | None:
     """Without its hooks, which a record holds apart. After a failed upgrade, those of several revisions are live."""
     deployed = max((record.revision for record in release.records if record.status == "deployed"), default=0)
     try:
@@ -142,12 +143,12 @@ def _manifest_in(record: Any) -> str:
     return str(dig(json.loads(gzip.decompress(packed)), "manifest") or "")
 
 
-def _identities(manifest: Manifest, release: Release) -> Iterator[Identity]:
+def _identities(manifest: Manifest, release: InstalledRelease) -> Iterator[Identity]:
     """For either scope, since the cluster may no longer serve the API version that was installed."""
     yield manifest.identity._replace(namespace=manifest.namespace or release.namespace)
     yield manifest.identity._replace(namespace="")
 
 
-def _may_exist(client: Client, manifest: Manifest, release: Release) -> bool:
+def _may_exist(client: Client, manifest: Manifest, release: InstalledRelease) -> bool:
     place = client.locate(manifest.api_version, manifest.identity, release.namespace)
     return not place or client.send("GET", place.path).code != 404

@@ -52,9 +52,9 @@ def _planned(holding: Holding) -> Transfer | None:
     return Transfer(holding, sorted({entry["manager"] for entry in earlier}), droppable, [merged, *kept])
 
 
-def make_transfer(client: Client, shown: Transfer) -> Finding | None:
+def make_transfer(client: Client, agreed: Transfer) -> Finding | None:
     """Gives the reason if it could not be made."""
-    transfer = shown
+    transfer = agreed
     for _ in range(_TRIES):
         holding = transfer.holding
         # A webhook sees this patch like any other, and could seize on it to change the pods.
@@ -74,10 +74,10 @@ def make_transfer(client: Client, shown: Transfer) -> Finding | None:
             break
         if not (again := _planned(holding._replace(live=live))):
             return None
-        if (again.earlier_managers, again.droppable) != (shown.earlier_managers, shown.droppable):
+        if (again.earlier_managers, again.droppable) != (agreed.earlier_managers, agreed.droppable):
             break
         transfer = again
-    return left_alone(shown.holding, "it has changed since it was read")
+    return left_alone(agreed.holding, "it has changed since it was read")
 
 
 def _is_earlier(entry: dict[str, Any], own_manager: str) -> bool:

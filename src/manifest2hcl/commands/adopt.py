@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.cluster.client import Client, side_by_side
 from manifest2hcl.cluster.holdings import find_holdings
-from manifest2hcl.cluster.releases import Release, delete_records, read_records, sort_releases
+from manifest2hcl.cluster.releases import InstalledRelease, delete_records, read_records, sort_releases
 from manifest2hcl.cluster.transfer import Transfer, make_transfer, plan_transfers
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding
@@ -18,7 +18,7 @@ from manifest2hcl.core.model import Document
 from manifest2hcl.core.values import without
 from manifest2hcl.existing.show_json import ShowJson
 from manifest2hcl.read.plans import stored_resources
-from manifest2hcl.report.text import count_of
+from manifest2hcl.report.terminal import count_of
 from manifest2hcl.sources.write import unsafe
 
 _MARKS = ("meta.helm.sh/", "app.kubernetes.io/managed-by", "kubectl.kubernetes.io/last-applied-configuration")
@@ -27,7 +27,7 @@ _SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "managedFields"
 
 class Adoption(NamedTuple):
     transfers: list[Transfer]
-    releases: list[Release]
+    releases: list[InstalledRelease]
     # What must stay as it is, and why.
     findings: list[Finding]
     # The addresses of the resources that have no object in this cluster.
@@ -67,7 +67,7 @@ def make_transfers(client: Client, adoption: Adoption) -> list[Finding]:
     return list(filter(None, side_by_side(lambda transfer: make_transfer(client, transfer), adoption.transfers)))
 
 
-def retire(client: Client, release: Release) -> str:
+def retire(client: Client, release: InstalledRelease) -> str:
     """Gives the name of the file that has its records."""
     records = read_records(client, release)
     path = _save(release, records)
@@ -80,7 +80,7 @@ def _is_mark(path: str) -> bool:
     return path.startswith("metadata.") and any(mark in path for mark in _MARKS)
 
 
-def _save(release: Release, records: list[dict[str, Any]]) -> str:
+def _save(release: InstalledRelease, records: list[dict[str, Any]]) -> str:
     """Always in a new file, since an earlier run may have saved records that are gone by now."""
     items = [record | {"metadata": without(record["metadata"], *_SET_BY_SERVER)} for record in records]
     stem = re.sub(r"[^\w.-]", "_", f"helm-{release.namespace}-{release.name}-")

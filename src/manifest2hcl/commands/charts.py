@@ -11,8 +11,8 @@ from manifest2hcl.core.parallel import available_processes
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.settings.renders import Chart
 from manifest2hcl.sources.capabilities import custom_apis
-from manifest2hcl.sources.helm import LocalChart, Rendering
 from manifest2hcl.sources.load import ReadStdin
+from manifest2hcl.sources.local_chart import LocalChart, Rendering
 
 
 class ChartModule(NamedTuple):

@@ -11,6 +11,8 @@ from manifest2hcl.settings.model import Settings
 from manifest2hcl.settings.renders import Chart
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, find_files
 from manifest2hcl.sources.load import ReadStdin, load_all
+from manifest2hcl.terraform.folder import blocks_of
+from manifest2hcl.terraform.types import type_named
 
 
 def is_chart(path: str) -> bool:
@@ -32,9 +34,6 @@ def load_crds(paths: Sequence[str], read_stdin: ReadStdin, problems: list[Findin
 
 def crds_in(terraform: Source) -> Source:
     """Those that are written out in a Terraform file, as JSON."""
-    from manifest2hcl.terraform.folder import blocks_of
-    from manifest2hcl.terraform.types import type_named
-
     blocks = [block for block in blocks_of(terraform) if block.type == "resource" and block.labels]
     bodies = [known.read_block(block) for block in blocks if (known := type_named(block.labels[0]))]
     crds = [body for body in bodies if dig(body, "kind") == "CustomResourceDefinition"]

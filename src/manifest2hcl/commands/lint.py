@@ -7,7 +7,7 @@ from manifest2hcl.commands.settings_file import Config
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.lint.check import lint
 from manifest2hcl.lint.positions import in_source_order
-from manifest2hcl.lint.selection import UNPARSED
+from manifest2hcl.lint.scope import UNPARSED
 from manifest2hcl.settings.model import Options
 from manifest2hcl.sources.load import ReadStdin
 from manifest2hcl.sources.module_files import ModuleFiles

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from manifest2hcl.bundle import Bundle
@@ -14,15 +14,14 @@ from manifest2hcl.commands.checked_files import Gathered
 from manifest2hcl.commands.settings_file import Config
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest, Source
-from manifest2hcl.existing.objects import TerraformObjects
 from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.lint.certainty import Role
-from manifest2hcl.lint.selection import bundles_of, is_reported, may_hold_object
+from manifest2hcl.lint.scope import bundles_of, checked_objects, is_reported
+from manifest2hcl.lint.terraform_inputs import with_terraform
 from manifest2hcl.passes import run_passes
 from manifest2hcl.read.assigned_values import with_value
-from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import Objects, manifests_in, read_crds
-from manifest2hcl.report.text import count_of
+from manifest2hcl.read.objects import manifests_in, read_crds
+from manifest2hcl.report.terminal import count_of
 from manifest2hcl.settings.model import Options, Settings, Target
 from manifest2hcl.sources.find import MANIFEST_SUFFIXES, find_files
 from manifest2hcl.sources.load import load
@@ -67,17 +66,10 @@ def ask_cluster(gathered: Gathered, flags: Options, config: Config | None, proce
     return Asked(gathered, findings, _summary([item for item in outcomes if isinstance(item, NotAsked)]))
 
 
-def _objects_in(sources: Sequence[Source], processes: int) -> list[Manifest]:
+def _objects_in(sources: list[Source], processes: int) -> list[Manifest]:
     """Passes change what they are given, so these are copies of their own."""
-    sources = list(filter(may_hold_object, sources))
-    objects = Objects(read_documents([item for item in sources if not item.is_terraform], processes), only_sure=True)
-    terraform = [item for item in sources if item.is_terraform]
-    held = [
-        item.manifest for item in TerraformObjects(terraform, objects.plans, ModuleFiles(sources), guesses=True).held
-    ]
-    # A file that a resource reads is sent as that resource gets it.
-    followed = {item.document.source_at(item.prefix) for item in held}
-    return [*(item for item in objects.manifests if item.document.source not in followed), *held]
+    objects, terraform = checked_objects(sources, processes)
+    return with_terraform(objects, terraform, ModuleFiles(sources), (), Settings())[0]
 
 
 def _conversions(config: Config, manifests: list[Manifest]) -> Iterator[_Conversion]:

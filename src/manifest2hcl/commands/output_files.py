@@ -11,7 +11,7 @@ from manifest2hcl.commands.convert_inputs import JobInputs
 from manifest2hcl.commands.ownership import PIPE, OutputFolder, recorded
 from manifest2hcl.commands.partial_sync import check_partial
 from manifest2hcl.convert import pipeline
-from manifest2hcl.convert.normalising import normalise
+from manifest2hcl.convert.normalise import normalise
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Failure, Finding, all_or_none, file_finding
 from manifest2hcl.core.model import Manifest, Source, is_override
@@ -112,9 +112,9 @@ class _Writer:
         # On a disk that ignores case, a file under a new spelling is the old file.
         self.spellings = {path.lower(): path for path in self.own}
 
-    def conversion(self) -> pipeline.Conversion:
+    def conversion(self) -> pipeline.Request:
         previous = [_old_file(path, self.on_disk, force=self.job.settings.force) for path in self._own_outputs()]
-        return pipeline.Conversion(self.inputs, self.job.settings, self._destination(previous))
+        return pipeline.Request(self.inputs, self.job.settings, self._destination(previous))
 
     def convert_alone(self, processes: int) -> pipeline.Output:
         """For any output but resources."""

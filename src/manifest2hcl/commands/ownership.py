@@ -20,8 +20,9 @@ class OutputFolder:
         suffixes = (*(TERRAFORM_SUFFIXES if "hcl" in forms else ()), *(f".{form}" for form in forms - {"hcl"}))
         is_deep = any(job.out_dir and job.settings.to != "hcl" for job in jobs)
         self.files = {name: Source(name, existing_text(name)) for name in _listing(path, suffixes, is_deep=is_deep)}
-        for job in (job for job in jobs if job.output and job.old_output is not None):
-            self.files[str(job.output)] = decode(str(job.output), job.old_output or b"")
+        for job in jobs:
+            if job.output and job.old_output is not None:
+                self.files[job.output] = decode(job.output, job.old_output)
         self._origins = {name: headers.origin_of(source.text) for name, source in self.files.items()}
         self._by_conversion: dict[str | None, list[tuple[str, headers.Origin]]] = {}
         for name, origin in self._origins.items():

@@ -29,7 +29,9 @@ def caller_of(folder: str) -> Caller | None:
     tops = list(upwards(target))[1:] if repository_of(target) else list(upwards(target))[1 : _LEVELS_SEARCHED + 1]
     for path in islice(_terraform_files(tops, {target}), _MOST_FOLDERS):
         text = existing_text(path) if os.access(path, os.R_OK) else ""
-        for block in blocks_of(Source(path, text)) if "module" in text and "source" in text else ():
+        if "module" not in text or "source" not in text:
+            continue
+        for block in blocks_of(Source(path, text)):
             source = block.attributes.get("source") if block.type == "module" else None
             if type(source) is str and os.path.realpath(os.path.join(os.path.dirname(path), source)) == target:
                 return Caller(os.path.relpath(path, target), "".join(block.labels))
@@ -37,7 +39,9 @@ def caller_of(folder: str) -> Caller | None:
 
 
 def _terraform_files(tops: Sequence[str], seen: set[str]) -> Iterator[str]:
-    for top in (top for top in tops if os.path.dirname(top) != top):
+    for top in tops:
+        if os.path.dirname(top) == top:
+            continue  # The root of the disk.
         for current, folders, names in islice(os.walk(top), _MOST_FOLDERS // len(tops)):
             folders[:] = sorted(name for name in folders if name[0] != "." and os.path.join(current, name) not in seen)
             yield from (os.path.join(current, name) for name in sorted(names) if name.endswith(TERRAFORM_SUFFIXES))

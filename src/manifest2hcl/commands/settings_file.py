@@ -33,8 +33,8 @@ class Config:
         [(self._document, remarks)] = documents
         self.values: dict[str, Any] = self._document.value
         faults = [self.fault(*problem) for problem in problems(self.values, SCHEMA)]
-        doubts = [remark for remark in remarks if remark.rule.in_convert > Level.NOTE]
-        faults += [remark._replace(rule=rules.INVALID_SETTING, advice=remark.remedy) for remark in doubts]
+        warnings = [remark for remark in remarks if remark.rule.in_convert > Level.NOTE]
+        faults += [remark._replace(rule=rules.INVALID_SETTING, advice=remark.remedy) for remark in warnings]
         if faults:
             raise Failure(*faults)
         self._apply_defaults()

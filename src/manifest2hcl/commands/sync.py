@@ -20,9 +20,10 @@ def plan_sync(config: Config, read_stdin: ReadStdin, processes: int, only: Seque
     names = config.values.get("conversions")
     if not names:
         raise Failure(config.fault((), "there are no conversions"))
-    for name in (name for name in only if name not in names):
-        advice = did_you_mean(name, names) or f"The conversions are: {', '.join(names)}."
-        raise Failure(config.fault(("conversions",), f'there is no conversion "{name}"', advice))
+    for name in only:
+        if name not in names:
+            advice = did_you_mean(name, names) or f"The conversions are: {', '.join(names)}."
+            raise Failure(config.fault(("conversions",), f'there is no conversion "{name}"', advice))
     turned_on: dict[str, Any] = {key: True for key, is_on in switches.items() if is_on}
     jobs = [_job(config, name) for name in names]
     jobs = [job._replace(settings=job.settings._replace(**turned_on)) for job in jobs]

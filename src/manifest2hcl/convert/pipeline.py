@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from manifest2hcl.convert.normalising import Inputs as Inputs
-from manifest2hcl.convert.normalising import Normalised, normalise
+from manifest2hcl.convert.normalise import Inputs as Inputs
+from manifest2hcl.convert.normalise import Normalised, normalise
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level, raise_on_errors
 from manifest2hcl.core.model import Document, Manifest
@@ -12,11 +12,10 @@ from manifest2hcl.core.parallel import WORTH_A_PROCESS
 from manifest2hcl.core.values import Path, way_to
 from manifest2hcl.emit import headers
 from manifest2hcl.emit.files import Emitter
-from manifest2hcl.passes.validate.randomness import find_random_values
+from manifest2hcl.passes.validate.random_fields import find_random_values
 from manifest2hcl.read.comments import comments_of
 from manifest2hcl.settings.model import Settings, Target
 from manifest2hcl.settings.suppression import is_silenced
-from manifest2hcl.terraform import resources
 from manifest2hcl.terraform.decide.module import decide
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import State
@@ -24,6 +23,7 @@ from manifest2hcl.terraform.recall.old_files import OldFile
 from manifest2hcl.terraform.recall.old_output import recall
 from manifest2hcl.terraform.reconcile.transitions import reconcile
 from manifest2hcl.terraform.render.parts import render
+from manifest2hcl.terraform.resources import Conversion
 
 # --force lifts these stops, and --ignore the last two as well.
 _FORCIBLE = (rules.UNSAFE_REGENERATION, rules.DESTROYS_DATA, rules.TYPED_EDIT, rules.EDIT_BEFORE_DEFAULTS)
@@ -37,7 +37,7 @@ class Destination(NamedTuple):
     previous: Sequence[OldFile] = ()
 
 
-class Conversion(NamedTuple):
+class Request(NamedTuple):
     inputs: Inputs
     settings: Settings
     destination: Destination = Destination()
@@ -57,7 +57,7 @@ class Output(NamedTuple):
 def convert(inputs: Inputs, settings: Settings, destination: Destination, processes: int = 1) -> Output:
     """Raises Failure with every error of the first stage that has any."""
     if settings.target is Target.RESOURCES:
-        return convert_into_module([Conversion(inputs, settings, destination)], Folder(), [], processes)[0]
+        return convert_into_module([Request(inputs, settings, destination)], Folder(), [], processes)[0]
     [(bundle, findings, _, again)] = normalise([(inputs, settings)], processes)
     findings += find_random_values(bundle, again) if again else ()
     files = Emitter(destination.file_of, destination.origin_of, processes).objects(bundle.manifests, settings.to)
@@ -65,7 +65,7 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
 
 
 def convert_into_module(
-    conversions: Sequence[Conversion], folder: Folder, orphans: Sequence[OldFile], processes: int = 1
+    conversions: Sequence[Request], folder: Folder, orphans: Sequence[OldFile], processes: int = 1
 ) -> list[Output]:
     """All or none, since an object may be on its way from one conversion to another.
 
@@ -78,7 +78,7 @@ def convert_into_module(
     caught_up = all(conversion.settings.caught_up for conversion in conversions)
     *memories, orphaned = recall(old_files, folder.declared, caught_up=caught_up)
     undecided = [
-        resources.Conversion(item.bundle, item.losses, memory, _state(conversion.inputs, item), item.again)
+        Conversion(item.bundle, item.losses, memory, _state(conversion.inputs, item), item.again)
         for conversion, item, memory in zip(conversions, normalised, memories, strict=True)
     ]
     module = decide(undecided, orphaned, folder)

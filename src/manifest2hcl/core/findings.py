@@ -113,9 +113,9 @@ class Finding(NamedTuple):
             return self.at
         path = self.written_path or self.manifest.written_path(self.path)
         node = self.manifest.written_node(path or ("metadata", "name"))
-        shown = node.key or node
+        marked = node.key or node
         source = self.manifest.document.source_at(self.manifest.prefix + (path or ("metadata", "name")))
-        return Place(source, shown.start, shown.end - shown.start)
+        return Place(source, marked.start, marked.end - marked.start)
 
     @property
     def lint_level(self) -> Level:

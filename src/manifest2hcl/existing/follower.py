@@ -12,8 +12,8 @@ from manifest2hcl.core import limits, rules
 from manifest2hcl.core.expressions import Code, Expression, expressions_in, joined, parts_of
 from manifest2hcl.core.findings import Failure, Finding, Place
 from manifest2hcl.core.model import Files
+from manifest2hcl.existing.combinations import Combination
 from manifest2hcl.existing.functions import FUNCTIONS
-from manifest2hcl.existing.operators import Combination
 from manifest2hcl.existing.traced import Scope, Traced, is_text
 from manifest2hcl.hcl import grammar, literals
 from manifest2hcl.hcl.directives import one_rendering

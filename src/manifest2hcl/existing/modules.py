@@ -16,7 +16,7 @@ from manifest2hcl.terraform.types import type_named
 from manifest2hcl.terraform.types.base import ResourceType
 
 
-class Resource(NamedTuple):
+class SourceResource(NamedTuple):
     # Its block, and those that override it.
     entries: Sequence[Entry]
     type: ResourceType
@@ -26,7 +26,7 @@ class Resource(NamedTuple):
     inputs: set[str]
 
 
-class Module:
+class SourceModule:
     def __init__(self, blocks: ModuleBlocks, files: Files | None, *, guesses: bool) -> None:
         self.blocks = blocks
         self.follower = Follower(blocks, files, guesses=guesses)
@@ -58,7 +58,7 @@ class Module:
     def _may_list(self, instances: Traced) -> bool:
         return instances.is_collection or self.follower.guesses
 
-    def _resource(self, entries: Sequence[Entry], kind: ResourceType) -> Resource:
+    def _resource(self, entries: Sequence[Entry], kind: ResourceType) -> SourceResource:
         whole = _overridden(entries)
         self.follower.met = set()
         try:
@@ -71,7 +71,7 @@ class Module:
             manifest.document.may_be_off = self.blocks.is_alternative or "enabled" in lifecycle_of(whole.value)
         problems = sorted((item for item in met if isinstance(item, Finding)), key=lambda item: item.message)
         self.findings += [item for item in problems if GUESS not in met or item.rule is not rules.MISSING_FILE]
-        return Resource(entries, kind, instances, {item for item in met if isinstance(item, str)})
+        return SourceResource(entries, kind, instances, {item for item in met if isinstance(item, str)})
 
     def _object(self, entry: Entry, whole: Traced, kind: ResourceType, scope: Scope | None) -> Manifest | None:
         (block, document), attribute = entry, kind.object_attribute

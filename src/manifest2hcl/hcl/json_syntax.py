@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest2hcl.core.expressions import Expression
-from manifest2hcl.core.values import Path
+from manifest2hcl.core.values import Path, mapping_at
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.hcl.syntax import HclError, ReadBlock
 
@@ -14,7 +14,7 @@ _COMMENT = "//"
 
 def json_blocks(root: Any) -> Iterator[tuple[Path, ReadBlock]]:
     """Each with its path in the JSON. Only a provider's schema tells nested blocks apart, so they are attributes."""
-    for block_type, content in root.items() if isinstance(root, dict) else ():
+    for block_type, content in mapping_at(root).items():
         if block_type != _COMMENT:
             yield from _blocks((block_type,), (block_type,), content)
 

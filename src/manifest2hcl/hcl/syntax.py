@@ -40,7 +40,9 @@ class ReadBlock(NamedTuple):
         found = dict(self.attributes)
         # There is no telling how many blocks a `dynamic` one makes.
         dynamic = {label for block in self.blocks if block.type == "dynamic" for label in block.labels}
-        for block in (block for block in self.blocks if block.type != "dynamic"):
+        for block in self.blocks:
+            if block.type == "dynamic":
+                continue
             if not isinstance(found.get(block.type), list):
                 found[block.type] = []
             found[block.type].append(block.values())

@@ -140,7 +140,9 @@ class _Walk:
             for field, value in defaults_for(members, struct, shape, is_optional=is_optional).items():
                 self.found.defaults.append(((*path, field), value))
         below = struct.below
-        for field in filter(below.__contains__, members) if below else ():
+        if not below:
+            return
+        for field in filter(below.__contains__, members):
             member, inner, inner_shape = members[field], _struct(below[field]), shape.fields.get(field, ANY)
             if type(member) is dict:
                 can_go = is_optional or (self.finds_positional and struct.can_go(field))

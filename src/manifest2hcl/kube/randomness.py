@@ -22,10 +22,10 @@ def differences(manifest: Manifest, twin: Manifest) -> list[Path]:
 
 def _differences(left: Any, right: Any, path: Path) -> Iterator[Path]:
     if isinstance(left, dict) and isinstance(right, dict):
-        for key in (key for key in left if key in right):
+        for key in filter(right.__contains__, left):
             yield from _differences(left[key], right[key], (*path, key))
-    elif isinstance(left, list) and isinstance(right, list):
-        for index, pair in enumerate(zip(left, right, strict=False) if _differ(left, right) else ()):
+    elif isinstance(left, list) and isinstance(right, list) and _differ(left, right):
+        for index, pair in enumerate(zip(left, right, strict=False)):
             yield from _differences(*pair, (*path, index))
     elif left != right and type(left) in (str, int) and _differ(str(left).split("\n"), str(right).split("\n")):
         yield path
@@ -75,7 +75,9 @@ class Stencil:
         found: dict[str, str] = {}
         # Lines that look alike are taken in their order.
         ends: dict[str, int] = {}
-        for line in (line for line in self._lines if len(line) > 1):
+        for line in self._lines:
+            if len(line) == 1:
+                continue
             pattern = _pattern(line)
             if match := re.compile(pattern).search(text, ends.get(pattern, 0)):
                 ends[pattern] = match.end()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from manifest2hcl.core.values import Path, same
+from manifest2hcl.core.values import Path, elements_at, same
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.defaults import Struct, defaults_for, struct_of
 from manifest2hcl.kube.shapes import ANY, Shape
@@ -27,11 +27,8 @@ def _visit(members: dict[str, Any], struct: Struct, shape: Shape, path: Path, *,
     for field, member in rest.items():
         if field not in struct.below:
             continue
-        inner, inner_shape = struct.inner(field), shape.fields.get(field, ANY)
+        inner, inner_shape, here = struct.inner(field), shape.fields.get(field, ANY), (*path, field)
         if type(member) is dict:
-            yield from _visit(
-                member, inner, inner_shape, (*path, field), is_optional=is_optional or struct.can_go(field)
-            )
-        for index, element in enumerate(member) if type(member) is list else ():
-            if type(element) is dict:
-                yield from _visit(element, inner, inner_shape.member or ANY, (*path, field, index), is_optional=False)
+            yield from _visit(member, inner, inner_shape, here, is_optional=is_optional or struct.can_go(field))
+        for index, element in elements_at(member):
+            yield from _visit(element, inner, inner_shape.member or ANY, (*here, *index), is_optional=False)

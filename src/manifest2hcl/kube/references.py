@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from manifest2hcl.core.model import Identity, group_kind_of
 from manifest2hcl.core.values import Path, dig, elements_at, mapping_at
 from manifest2hcl.kube.kinds import ADMISSION, BINDINGS, CLAIM, CONTAINER_LISTS, CRD, RBAC, VOLUME
-from manifest2hcl.kube.workloads import pod_spec
+from manifest2hcl.kube.pod_parts import pod_spec
 
 # The key under which a struct of a pod names another object, and that object's kind.
 _IN_PODS = {
@@ -75,9 +75,10 @@ def _in_pod(body: dict[str, Any]) -> Iterator[tuple[Path, str]]:
     for step, volume in elements_at(spec, "volumes"):
         yield from _in_struct(volume, (*path, *step))
         # Each type of volume has a struct of its own.
-        for key, source in ((key, source) for key, source in volume.items() if isinstance(source, dict)):
-            here = (*path, *step, key)
-            yield from (((*here, "secretName"), "Secret"), ((*here, "claimName"), CLAIM), *_in_struct(source, here))
+        for key, source in volume.items():
+            if isinstance(source, dict):
+                here = (*path, *step, key)
+                yield from (((*here, "secretName"), "Secret"), ((*here, "claimName"), CLAIM), *_in_struct(source, here))
 
 
 def _in_struct(struct: dict[str, Any], path: Path) -> Iterator[tuple[Path, str]]:

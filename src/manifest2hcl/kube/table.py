@@ -46,7 +46,8 @@ class Table:
     def kinds(self) -> dict[tuple[str, str], dict[str, Kind]]:
         """By group and kind, then by API version."""
         found: dict[tuple[str, str], dict[str, Kind]] = {}
-        for line in (line for section in self._sections for line in section[0].splitlines()[1:]):
+        lines = [line for section in self._sections for line in section[0].splitlines()[1:]]
+        for line in lines:
             api_version, kind, *facts = line.split()
             versions = found.setdefault((group_of(api_version), kind), {})
             if facts == ["-"]:

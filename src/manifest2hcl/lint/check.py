@@ -9,12 +9,10 @@ from manifest2hcl.core.model import Files, Source
 from manifest2hcl.lint.certainty import Certainty, Usage
 from manifest2hcl.lint.positions import in_source_order
 from manifest2hcl.lint.resource_checks import check_resources
-from manifest2hcl.lint.selection import bundles_of, is_reported, may_hold_object
+from manifest2hcl.lint.scope import bundles_of, checked_objects, is_reported
 from manifest2hcl.lint.terraform_uses import Use, terraform_uses
 from manifest2hcl.lint.traps import cure_traps
 from manifest2hcl.passes import run_passes
-from manifest2hcl.read.documents import read_documents
-from manifest2hcl.read.objects import Objects, read_crds
 from manifest2hcl.settings.model import Settings
 
 _UNKNOWN_USAGE = Usage()
@@ -34,33 +32,13 @@ def lint(
     usage: Usage = _UNKNOWN_USAGE,
     files: Files | None = None,
 ) -> Report:
-    given, sources = sources, list(filter(may_hold_object, sources))
-    terraform = [source for source in sources if source.is_terraform]
-    others = [source for source in sources if not source.is_terraform]
-    objects = Objects(read_documents(others, processes), only_sure=True)
-    manifests, findings, unchecked = objects.manifests, objects.findings, []
+    objects, terraform = checked_objects(sources, processes)
+    manifests, findings = objects.manifests, objects.findings
+    unchecked: list[str] = []
     if terraform or objects.plans:
-        from manifest2hcl.existing.objects import TerraformObjects
-        from manifest2hcl.lint.followed import hide_secret_inputs, misread_values
+        from manifest2hcl.lint.terraform_inputs import with_terraform
 
-        found = TerraformObjects(terraform, objects.plans, files, guesses=True)
-        for module in found.modules:
-            hide_secret_inputs(module)
-            found.findings += misread_values(module)
-        # A file that a resource reads is judged as that resource gets it.
-        followed = {manifest.document.source_at(manifest.prefix) for manifest, _ in found.held}
-        followed -= {plan.source for plan in objects.plans}
-        manifests = [item for item in manifests if item.document.source not in followed]
-        manifests += [held.manifest for held in found.held]
-        findings = [*(item for item in findings if item.source not in followed), *found.findings]
-        if objects.plans:
-            from manifest2hcl.lint.plan_changes import judge_plan
-
-            known = read_crds(crds)
-            findings += [
-                item for plan in objects.plans for item in judge_plan(plan, known, settings.kubernetes_version)
-            ]
-        unchecked = [address for address, _ in found.unfollowed]
+        manifests, findings, unchecked = with_terraform(objects, terraform, files, crds, settings)
     certainty = Certainty(manifests, usage)
 
     def weigh(finding: Finding) -> Finding | None:
@@ -76,7 +54,7 @@ def lint(
     reported = [finding for finding in findings if finding.message and is_reported(finding, settings)]
     reported = in_source_order(reported, processes)
     fixable = {finding.source for finding in reported if finding.is_fixable and finding.source}
-    uses = terraform_uses([*given, *fixable], files) if any(not item.is_terraform for item in fixable) else {}
+    uses = terraform_uses([*sources, *fixable], files) if any(not item.is_terraform for item in fixable) else {}
     return Report([_as_clean_sees(finding, uses) for finding in reported], unchecked)
 
 

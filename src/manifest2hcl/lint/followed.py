@@ -10,24 +10,25 @@ from manifest2hcl.core.model import Files, Manifest, Source
 from manifest2hcl.core.values import Path, dig, is_inside, show_path
 from manifest2hcl.existing.decoding import DecodedDocument
 from manifest2hcl.existing.follower import TooMuch
-from manifest2hcl.existing.modules import Module, Resource
+from manifest2hcl.existing.modules import SourceModule, SourceResource
 from manifest2hcl.existing.traced import FollowedDocument, Scope, Traced, is_text
 from manifest2hcl.kube.secrecy import enclosing_secret, is_secret
 from manifest2hcl.read.terraform_module import modules_of
 
 
-def misread_values(module: Module) -> Iterator[Finding]:
-    for manifest in (manifest for resource in module.resources for _, manifest in resource.instances if manifest):
-        for path, piece in _pieces(manifest):
-            for inner in piece.document.misread if isinstance(piece.document, DecodedDocument) else ():
-                if is_inside(inner, piece.path):
-                    found = (*path, *inner[len(piece.path) :])
-                    message = f"yamldecode reads {show_path(found)} differently from kubectl"
-                    edit = Set(manifest.get(*found))
-                    yield Finding(rules.AMBIGUOUS_SCALAR, message, manifest, found, edit, on_request=True)
+def misread_values(manifest: Manifest) -> Iterator[Finding]:
+    for path, piece in _pieces(manifest):
+        if not isinstance(piece.document, DecodedDocument):
+            continue
+        for inner in piece.document.misread:
+            if is_inside(inner, piece.path):
+                found = (*path, *inner[len(piece.path) :])
+                message = f"yamldecode reads {show_path(found)} differently from kubectl"
+                edit = Set(manifest.get(*found))
+                yield Finding(rules.AMBIGUOUS_SCALAR, message, manifest, found, edit, on_request=True)
 
 
-def hide_secret_inputs(module: Module) -> None:
+def hide_secret_inputs(module: SourceModule) -> None:
     """Mark all that a resource draws on, if it holds a Secret or there is no telling what it holds."""
     inputs: set[str] = set()
     for resource in module.resources:
@@ -48,7 +49,7 @@ def hide_secret_inputs(module: Module) -> None:
 def files_read(sources: Sequence[Source], files: Files) -> Iterator[tuple[str, bool, bool]]:
     """For each reading of a file: its path or a pattern, whether it is an object as it stands, and whether decoded."""
     for blocks in modules_of(sources, files):
-        module = Module(blocks, files, guesses=True)
+        module = SourceModule(blocks, files, guesses=True)
         for resource in module.resources:
             whole = _whole_files(resource)
             is_excused = any("computed_fields" in document.value for _, document in resource.entries)
@@ -62,7 +63,7 @@ def files_read(sources: Sequence[Source], files: Files) -> Iterator[tuple[str, b
         yield from ((item, False, False) for item in module.follower.met if type(item) is str and os.path.isabs(item))
 
 
-def _follow_other(module: Module, block: Traced, header: tuple[str, ...]) -> None:
+def _follow_other(module: SourceModule, block: Traced, header: tuple[str, ...]) -> None:
     with suppress(TooMuch, RecursionError):
         for scope in module.scopes(block):
             values = module.follower.follow(block, scope or {}).value
@@ -70,7 +71,7 @@ def _follow_other(module: Module, block: Traced, header: tuple[str, ...]) -> Non
                 module.follower.meet_file(dig(values, "pattern"))
 
 
-def _whole_files(resource: Resource) -> set[str]:
+def _whole_files(resource: SourceResource) -> set[str]:
     """The paths of the files whose documents are its objects just as they stand."""
     sources = [_whole_file(scope, manifest) for scope, manifest in resource.instances]
     return {os.path.abspath(source.name) for source in sources if source} if all(sources) else set()

@@ -9,7 +9,7 @@ from manifest2hcl.core.model import Document, Files, Source
 from manifest2hcl.edit.rewrite import rewrite
 from manifest2hcl.edit.splices import CannotEdit
 from manifest2hcl.lint.certainty import Certainty, Usage
-from manifest2hcl.lint.selection import bundles_of, is_reported, may_hold_object
+from manifest2hcl.lint.scope import bundles_of, is_reported, may_hold_object
 from manifest2hcl.lint.terraform_uses import Use, terraform_uses
 from manifest2hcl.lint.traps import cure_traps
 from manifest2hcl.passes import run_passes
@@ -83,7 +83,9 @@ def clean(
             respells = edited.setdefault(fix.source, {})
             respells[fix.manifest.document] = respells.get(fix.manifest.document) or fix.rule is rules.AMBIGUOUS_SCALAR
     texts = {}
-    for reading in (reading for reading in readings if reading.source in edited):
+    for reading in readings:
+        if reading.source not in edited:
+            continue
         try:
             text = rewrite(reading, edited[reading.source], processes)
             if text != reading.source.text:

@@ -9,8 +9,8 @@ from difflib import Match, SequenceMatcher
 from functools import cached_property
 
 from manifest2hcl.core.model import Source
-from manifest2hcl.report.secrecy import possible_secret_inputs, secret_lines
-from manifest2hcl.report.text import printable
+from manifest2hcl.report.secret_lines import possible_secret_inputs, secret_lines
+from manifest2hcl.report.terminal import printable
 
 _CONTEXT = 3
 _WINDOW = 64

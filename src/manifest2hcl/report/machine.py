@@ -13,8 +13,8 @@ from xml.etree import ElementTree
 from manifest2hcl import __version__
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.rules import RULES
-from manifest2hcl.report.secrecy import discreet_message
-from manifest2hcl.report.text import position, printable, severity, subject
+from manifest2hcl.report.secret_lines import discreet_message
+from manifest2hcl.report.terminal import position, printable, severity, subject
 from manifest2hcl.sources.find import is_url, relative_path
 
 

@@ -7,7 +7,7 @@ from manifest2hcl.core.findings import did_you_mean
 from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.kube.shapes import from_schema
 from manifest2hcl.kube.unusual_values import unusual_values
-from manifest2hcl.kube.validation import constraint_problems, type_problem
+from manifest2hcl.kube.value_problems import constraint_problems, type_problem
 
 
 def problems(options: dict[str, Any], schema: dict[str, Any]) -> Iterator[tuple[Path, str, str | None]]:

@@ -150,7 +150,8 @@ def _with_overrides(settings: Settings, options: Options) -> Settings:
     )
     if live and settings.target is Target.MANIFESTS:
         raise ValueError(f"${{...}} is live only in HCL, and not with --to {settings.to}. For the text ${{, write $${{")
-    for reference in (reference for expression in live for reference in expression.references):
+    references = [reference for expression in live for reference in expression.references]
+    for reference in references:
         if reference.startswith("var."):
             _check_variable(reference.removeprefix("var."))
     return settings

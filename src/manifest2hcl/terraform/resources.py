@@ -74,7 +74,7 @@ class Resource(NamedTuple):
     references: Mapping[Identity, Placement]
 
 
-class Release(NamedTuple):
+class HookedRelease(NamedTuple):
     """The objects of one chart, if it has hooks to run."""
 
     name: str
@@ -94,7 +94,7 @@ class Part(NamedTuple):
 
     conversion: Conversion
     resources: Sequence[Resource]
-    releases: Sequence[Release]
+    releases: Sequence[HookedRelease]
     # Variables and the look-ups of owners, and then the patches of outside objects.
     opening: Sequence[Placed]
     closing: Sequence[Placed]

@@ -1,6 +1,6 @@
 """An object, with all that is known of it before its resource type is chosen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
@@ -138,3 +138,7 @@ class Subject(NamedTuple):
         manifest = self.manifest
         is_held = manifest.get("spec", "paused") or manifest.get("spec", "updateStrategy", "type") == "OnDelete"
         return (traits_of(manifest.group_kind).rolls_out and not is_held) or manifest.kind == "ReplicationController"
+
+
+def of_kind(subjects: Iterable[Subject], *group_kinds: str) -> list[Subject]:
+    return [subject for subject in subjects if subject.manifest.group_kind in group_kinds]

@@ -33,8 +33,8 @@ def _service(spec: Members) -> Iterator[Refusal]:
         yield Refusal(INVALID, ("clusterIP",), "should be an IP address, or None")
     if kind == "ClusterIP" and text(spec, "externalTrafficPolicy") and lacks(spec, "externalIPs"):
         yield Refusal(CONFLICT, ("externalTrafficPolicy",), "is allowed only in a Service that is reached from outside")
-    for key in ("loadBalancerClass", "loadBalancerSourceRanges") if kind in ("ClusterIP", "NodePort") else ():
-        if spec.get(key) and is_known(spec, key):
+    for key in ("loadBalancerClass", "loadBalancerSourceRanges"):
+        if kind in ("ClusterIP", "NodePort") and spec.get(key) and is_known(spec, key):
             yield Refusal(CONFLICT, (key,), "is allowed only with type LoadBalancer")
     for path, port in ports:
         if len(ports) > 1 and lacks(port, "name"):
@@ -69,8 +69,8 @@ def _ingress_path(entry: Members) -> Iterator[Refusal]:
 def _peer(peer: Members) -> Iterator[Refusal]:
     if not peer:
         yield Refusal(MISSING, (), "needs one of ipBlock, namespaceSelector, podSelector")
-    for key in ("namespaceSelector", "podSelector") if mapping_at(peer, "ipBlock") else ():
-        if type(peer.get(key)) is dict:
+    for key in ("namespaceSelector", "podSelector"):
+        if mapping_at(peer, "ipBlock") and type(peer.get(key)) is dict:
             yield Refusal(CONFLICT, (key,), "cannot be set together with ipBlock")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from manifest2hcl.core.values import Members, dig, elements_at, mapping_at
+from manifest2hcl.kube.pod_parts import containers_in
 from manifest2hcl.kube.quantity import amount
 from manifest2hcl.kube.refusals.checks import (
     CONFLICT,
@@ -20,7 +21,6 @@ from manifest2hcl.kube.refusals.checks import (
     repeated,
     text,
 )
-from manifest2hcl.kube.workloads import containers_in
 
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _POD_FIELD = (
@@ -46,13 +46,13 @@ def _pod_spec(spec: Members) -> Iterator[Refusal]:
     for path, container in starters:
         if text(container, "name") in main_names:
             yield Refusal(CONFLICT, (*path, "name"), "is the name of a container too")
-        for key in (*_PROBES, "lifecycle") if lacks(container, "restartPolicy") else ():
-            if type(container.get(key)) is dict:
+        for key in (*_PROBES, "lifecycle"):
+            if type(container.get(key)) is dict and lacks(container, "restartPolicy"):
                 yield Refusal(CONFLICT, (*path, key), "is allowed in an init container only with restartPolicy Always")
-    for path, container in mains if spec.get("hostNetwork") is True else ():
+    for path, container in mains:
         for inner, port in elements_at(container, "ports"):
             inside, outside = number(port, "containerPort"), number(port, "hostPort")
-            if inside and outside and inside != outside:
+            if spec.get("hostNetwork") is True and inside and outside and inside != outside:
                 yield Refusal(CONFLICT, (*path, *inner, "hostPort"), "must equal containerPort on the host's network")
     if spec.get("dnsPolicy") == "None" and lacks(spec, "dnsConfig", "nameservers"):
         yield Refusal(MISSING, ("dnsConfig", "nameservers"), "is required with dnsPolicy None")

@@ -127,7 +127,8 @@ def _owned_specs(manifest: Manifest) -> list[Any]:
 
 
 def _fields(manifest: Manifest, struct: Path, *names: str) -> Iterator[Finding]:
-    for path in ((*struct, name) for name in names if name in manifest.mapping(*struct)):
+    for name in filter(manifest.mapping(*struct).__contains__, names):
+        path = (*struct, name)
         yield Finding(rules.ALLOCATED_VALUE, f"{show_path(path)} {_REASON}", manifest, path, REMOVE)
 
 

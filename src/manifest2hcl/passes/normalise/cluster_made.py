@@ -52,7 +52,9 @@ def leave_out_cluster_made(bundle: Bundle) -> Iterator[Finding]:
 
 
 def warn_of_existing_objects(bundle: Bundle) -> Iterator[Finding]:
-    for manifest in () if bundle.settings.adopt else bundle:
+    if bundle.settings.adopt:
+        return
+    for manifest in bundle:
         if _has_system_name(manifest) and not manifest.in_manifest_resource:
             yield Finding(rules.EXISTING_OBJECT, "every cluster makes this object itself", manifest)
 

@@ -10,7 +10,7 @@ from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.kube.catalog import served_version
-from manifest2hcl.kube.workloads import templates
+from manifest2hcl.kube.pod_parts import templates
 from manifest2hcl.passes.removal import remove_members
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"

@@ -22,7 +22,9 @@ def merge_labels(bundle: Bundle) -> Iterator[Finding]:
     changes: _Changes = {}
     for entry in bundle.settings.per_object:
         for section, entries in zip(_SECTIONS, (entry.labels, entry.annotations), strict=True):
-            for manifest in bundle.selected_by(entry) if entries else ():
+            if not entries:
+                continue
+            for manifest in bundle.selected_by(entry):
                 template = traits_of(manifest.group_kind).pod if entry.pod_templates else None
                 for holder in [(), template] if template else [()]:
                     changes.setdefault(manifest, {}).setdefault((*holder, "metadata", section), {}).update(entries)

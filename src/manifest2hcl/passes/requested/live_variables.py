@@ -26,19 +26,21 @@ def make_variables_live(bundle: Bundle) -> Iterator[Finding]:
         return
     mentions = "|".join(map(re.escape, declared))
     # templatefile would act on these: an escape, a directive, or an expression that we could not take.
-    leftover = re.compile(rf"\$\$\{{|[$%]\{{[^}}]{{0,200}}(?<![\w.-])(?:{mentions})\b")
+    template_syntax = re.compile(rf"\$\$\{{|[$%]\{{[^}}]{{0,200}}(?<![\w.-])(?:{mentions})\b")
     for manifest in [*bundle, *bundle.patches]:
         yield from _look_into_base64(manifest, declared)
         for key, value in manifest.body.items():
             if key not in ("apiVersion", "kind"):
-                yield from _visit(manifest, (key,), value, declared, leftover)
+                yield from _visit(manifest, (key,), value, declared, template_syntax)
 
 
 def warn_of_literal_terraform(bundle: Bundle) -> Iterator[Finding]:
     sources = {manifest.document.source for manifest in bundle if not manifest.in_manifest_resource}
     telling = {source for source in sources if re.search(_TERRAFORM, source.text)}
-    for manifest in bundle if telling else ():
-        for path, text in strings_in(manifest.body) if manifest.document.source in telling else ():
+    for manifest in bundle:
+        if manifest.document.source not in telling:
+            continue
+        for path, text in strings_in(manifest.body):
             if re.search(_TERRAFORM, text):
                 message = f"{show_path(path)} looks like Terraform, but reaches the cluster as it is written"
                 advice = "To make it live, give the value with --set, or write ${NAME} and add --var NAME."
@@ -47,10 +49,11 @@ def warn_of_literal_terraform(bundle: Bundle) -> Iterator[Finding]:
 
 def _look_into_base64(manifest: Manifest, declared: Collection[str]) -> Iterator[Finding]:
     """Helm's b64enc encodes a placeholder like any other value."""
-    section = _BASE64_SECTIONS.get(manifest.group_kind)
-    for key, value in manifest.mapping(section).items() if section else ():
+    if not (section := _BASE64_SECTIONS.get(manifest.group_kind)):
+        return
+    for key, value in manifest.mapping(section).items():
         if type(value) is str and (live := _live_base64(value, declared)):
-            path = (str(section), key)
+            path = (section, key)
             yield Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} is a template", manifest, path, Set(live))
 
 
@@ -64,18 +67,16 @@ def _live_base64(encoded: str, declared: Collection[str]) -> Expression | None:
 
 
 def _visit(
-    manifest: Manifest, path: Path, value: Any, declared: Collection[str], leftover: re.Pattern[str]
+    manifest: Manifest, path: Path, value: Any, declared: Collection[str], template_syntax: re.Pattern[str]
 ) -> Iterator[Finding]:
     if isinstance(value, str) and "{" in value:
         live, literals = read_template(value, declared)
-        if any(map(leftover.search, literals)):
+        if any(map(template_syntax.search, literals)):
             yield Finding(rules.LITERAL_TEMPLATE, f"{show_path(path)} holds template syntax", manifest, path)
         if live != value:
             yield Finding(rules.REQUESTED_CHANGE, f"{show_path(path)} is a template", manifest, path, Set(live))
-    elif isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else ():
-            if "${" in key and (live := read_template(key, declared)[0]) != key:
-                message = f"{show_path(path)} has a template as a key"
-                yield Finding(rules.REQUESTED_CHANGE, message, manifest, (*path, key), Rename(live))
-        for step, member in members_of(value):
-            yield from _visit(manifest, (*path, step), member, declared, leftover)
+    for step, member in members_of(value):
+        if isinstance(step, str) and "${" in step and (live := read_template(step, declared)[0]) != step:
+            message = f"{show_path(path)} has a template as a key"
+            yield Finding(rules.REQUESTED_CHANGE, message, manifest, (*path, step), Rename(live))
+        yield from _visit(manifest, (*path, step), member, declared, template_syntax)

@@ -25,7 +25,9 @@ def add_checksums(bundle: Bundle) -> Iterator[Finding]:
         if manifest.group_kind in CONFIGURATION
     }
     digests: dict[Manifest, tuple[str, list[str]]] = {}
-    for workload in (manifest for manifest in bundle if traits_of(manifest.group_kind).rolls_out):
+    for workload in bundle:
+        if not traits_of(workload.group_kind).rolls_out:
+            continue
         keys = ((kind, bundle.namespace_of(workload), name) for kind, name in _read_by(workload))
         if not (used := [by_name[key] for key in keys if key in by_name]):
             continue

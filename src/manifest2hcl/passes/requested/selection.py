@@ -25,7 +25,7 @@ def select_objects(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(rules.UNUSED_SETTING, f'the selector "{selector.text}" matches no object')
     included = {manifest for selector in settings.include for manifest in bundle.matching(selector)}
     excluded = {manifest for selector in settings.exclude for manifest in bundle.matching(selector)}
-    for manifest in bundle if settings.include or excluded else ():
+    for manifest in bundle:
         if manifest in excluded or (settings.include and manifest not in included):
             yield Finding(rules.REQUESTED_CHANGE, "left out by --include or --exclude", manifest, edit=REMOVE)
 
@@ -39,7 +39,10 @@ def strip_paths(bundle: Bundle) -> Iterator[Finding]:
 
 
 def drop_descriptions(bundle: Bundle) -> Iterator[Finding]:
-    for crd in (manifest for manifest in bundle if bundle.settings.lean_crds and manifest.group_kind == CRD):
+    if not bundle.settings.lean_crds:
+        return
+    crds = [manifest for manifest in bundle if manifest.group_kind == CRD]
+    for crd in crds:
         edits = []
         for path, version in crd.elements("spec", "versions"):
             if schema := mapping_at(version, "schema", "openAPIV3Schema"):

@@ -10,7 +10,7 @@ from manifest2hcl.core.model import HEADER_KEYS, Manifest
 from manifest2hcl.core.values import dig, show_path
 from manifest2hcl.kube.shapes import Shape
 from manifest2hcl.kube.unusual_values import ABSENT, UnusualValue
-from manifest2hcl.kube.validation import constraint_problems, type_problem
+from manifest2hcl.kube.value_problems import constraint_problems, type_problem
 
 
 def check_present(manifest: Manifest, unusual: UnusualValue) -> Finding | None:

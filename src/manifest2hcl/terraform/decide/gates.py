@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from manifest2hcl.core.model import Identity
-from manifest2hcl.core.values import list_at
+from manifest2hcl.core.values import grouped, list_at
 from manifest2hcl.kube.kinds import ADMISSION
 from manifest2hcl.terraform.decide.graph import Graph
 from manifest2hcl.terraform.subject import Subject
@@ -16,18 +16,19 @@ _Kind = tuple[str, str | None]
 def put_gates_last(graph: Graph, subjects: Sequence[Subject], by_identity: Mapping[Identity, Subject]) -> None:
     """A gate follows an earlier one in place of that one's objects."""
     gates = [subject for subject in subjects if subject.identity.group == ADMISSION]
-    by_group: dict[str, dict[_Kind, list[Subject]]] = {}
+    if not gates:
+        return
     # The server exempts admission objects from admission.
-    for subject in (subject for subject in subjects if gates and subject.identity.group != ADMISSION):
-        group = subject.identity.group
-        by_group.setdefault(group, {}).setdefault((group, subject.facts.plural), []).append(subject)
+    others = [subject for subject in subjects if subject.identity.group != ADMISSION]
+    by_kind = grouped(others, lambda subject: (subject.identity.group, subject.facts.plural))
+    by_group = grouped(by_kind, lambda kind: kind[0])
     leaders: dict[frozenset[_Kind], Subject] = {}
     for gate in gates:
         blocked: dict[_Kind, list[Subject]] = {}
         for matcher in _matchers(graph, gate, by_identity):
             groups = list(map(str, list_at(matcher, "apiGroups")))
             for group in by_group if "*" in groups else groups:
-                blocked |= {kind: own for kind, own in by_group.get(group, {}).items() if _covers(matcher, kind[1])}
+                blocked |= {kind: by_kind[kind] for kind in by_group.get(group, ()) if _covers(matcher, kind[1])}
         kinds = frozenset(blocked)
         if kinds and not (kinds in leaders and graph.follow(gate, leaders[kinds])):
             leaders[kinds] = gate

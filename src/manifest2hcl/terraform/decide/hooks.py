@@ -13,25 +13,25 @@ from manifest2hcl.terraform.decide.graph import Graph
 from manifest2hcl.terraform.decide.resource_names import snake
 from manifest2hcl.terraform.digests import digest_of
 from manifest2hcl.terraform.memory import Memory
-from manifest2hcl.terraform.resources import Release
+from manifest2hcl.terraform.resources import HookedRelease
 from manifest2hcl.terraform.subject import Subject
 
 
-def find_releases(subjects: Sequence[Subject], memory: Memory, taken: set[str]) -> list[Release]:
+def find_releases(subjects: Sequence[Subject], memory: Memory, taken: set[str]) -> list[HookedRelease]:
     """Each chart is one. So is all else together, which may be a chart that was rendered elsewhere."""
     releases = []
     for members in grouped(subjects, lambda subject: subject.manifest.document.source.release).values():
         if not any(item.hook or item.ends_at_upgrade for item in members):
             continue
         name = unused_name(_name(members), taken)
-        release = Release(name, members, _digest(members))
+        release = HookedRelease(name, members, _digest(members))
         if (event := _event_if_live(release, memory)) and (witnesses := _witnesses(members)):
             release = release._replace(witnesses=witnesses, event_if_live=event)
         releases.append(release)
     return releases
 
 
-def run_condition(subject: Subject, release: Release) -> str:
+def run_condition(subject: Subject, release: HookedRelease) -> str:
     """The code that says whether a hook is due. Empty if it is at every install and upgrade."""
     if subject.ends_at_upgrade:
         return f'local.release_{release.name} != "upgrade"'
@@ -41,7 +41,7 @@ def run_condition(subject: Subject, release: Release) -> str:
     return f'local.release_{release.name} != "takeover"' if release.event_if_live == "takeover" else ""
 
 
-def order_hooks(graph: Graph, release: Release) -> None:
+def order_hooks(graph: Graph, release: HookedRelease) -> None:
     """Helm's order: crds/, the hooks before, the other objects, and the hooks after."""
     twins = release.subjects[0].bundle.hook_twins
     hooks = {item: item.hook or (item.manifest in twins and hook_of(twins[item.manifest])) for item in release.subjects}
@@ -55,7 +55,7 @@ def order_hooks(graph: Graph, release: Release) -> None:
     _chain(graph, after, [*last, *others])
 
 
-def check_takeover(release: Release, memory: Memory) -> Iterator[Finding]:
+def check_takeover(release: HookedRelease, memory: Memory) -> Iterator[Finding]:
     """The first apply of these blocks runs no hook in a state that has the objects, so it must be no upgrade."""
     if release.name in memory.releases or release.event_if_live != "takeover" or release.subjects[0].is_adopted:
         return
@@ -100,7 +100,7 @@ def _digest(members: Sequence[Subject]) -> str:
     return digest_of(bodies)
 
 
-def _event_if_live(release: Release, memory: Memory) -> str:
+def _event_if_live(release: HookedRelease, memory: Memory) -> str:
     """What it means if the objects exist when a state first sees these blocks. Empty if that cannot be."""
     olds = [subject.old for subject in release.subjects if subject.old and subject.old.address]
     if release.subjects[0].is_adopted:

@@ -19,12 +19,12 @@ from manifest2hcl.terraform.decide.owner_lookups import look_up_owners
 from manifest2hcl.terraform.decide.patches import patch_blocks
 from manifest2hcl.terraform.decide.placements import choose_types, place, spread_obstacle
 from manifest2hcl.terraform.decide.random_values import RandomValues, keep_random_names
-from manifest2hcl.terraform.decide.subjects import Gathered, gather_subjects
+from manifest2hcl.terraform.decide.subjects import Paired, gather_subjects
 from manifest2hcl.terraform.decide.variables import variable_blocks
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import Memory
 from manifest2hcl.terraform.replacement import replace_trigger
-from manifest2hcl.terraform.resources import Conversion, Module, Part, Placement, Release, Resource
+from manifest2hcl.terraform.resources import Conversion, HookedRelease, Module, Part, Placement, Resource
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types import type_named
 from manifest2hcl.terraform.types.base import Sharing
@@ -41,11 +41,11 @@ def decide(conversions: Sequence[Conversion], orphans: Memory, folder: Folder) -
 
 
 class _Decision:
-    def __init__(self, conversions: Sequence[Conversion], gathered: Sequence[Gathered], folder: Folder) -> None:
-        groups = list(zip(conversions, gathered, strict=True))
-        subjects = [subject for group in gathered for subject in group.subjects]
+    def __init__(self, conversions: Sequence[Conversion], paired: Sequence[Paired], folder: Folder) -> None:
+        groups = list(zip(conversions, paired, strict=True))
+        subjects = [subject for group in paired for subject in group.subjects]
         self._declared = set(folder.declared)
-        in_use = {name: value for group in gathered for name, value in group.variable_values.items()}
+        in_use = {name: value for group in paired for name, value in group.variable_values.items()}
         variables, findings = variable_blocks([item.bundle for item in conversions], self._declared, in_use)
         self._without_ttl = set(filter(_drop_ttl, subjects))
         randoms = [RandomValues(group.subjects, conversion.again) for conversion, group in groups]
@@ -65,7 +65,7 @@ class _Decision:
         self._renamed = renamed.find_renamed(
             {workload: used for ordering in orderings for workload, used in ordering.uses.items()},
             self._placements,
-            [old for group in gathered for old in group.leaving],
+            [old for group in paired for old in group.leaving],
             lambda subject: not spread_obstacle(subject, graph, self._choices),
         )
         self._references = self._refer(subjects) if conversions[0].bundle.settings.eject else {}
@@ -89,7 +89,7 @@ class _Decision:
             )
         self.module = Module(parts, first)
 
-    def _order(self, subjects: Sequence[Subject], releases: Sequence[Release]) -> list[Ordering]:
+    def _order(self, subjects: Sequence[Subject], releases: Sequence[HookedRelease]) -> list[Ordering]:
         clusters = grouped(subjects, lambda subject: subject.peers)
         return [
             Ordering(self._graph, members, [release for release in releases if release.subjects[0].peers is peers])

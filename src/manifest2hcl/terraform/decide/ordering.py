@@ -1,28 +1,31 @@
 """What has to exist before what. A destroy goes through the same order backwards."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
+from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import LIVE_UID
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.model import Identity
+from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import dig
 from manifest2hcl.kube.kinds import BINDINGS, CLAIM, VOLUME, pod_spec_path
 from manifest2hcl.kube.references import used_by
+from manifest2hcl.settings.model import ObjectSettings
 from manifest2hcl.settings.selectors import Selector
 from manifest2hcl.terraform.decide.gates import put_gates_last
 from manifest2hcl.terraform.decide.graph import Graph
 from manifest2hcl.terraform.decide.hooks import order_hooks
 from manifest2hcl.terraform.decide.rights import Rights, account_of, role_of
-from manifest2hcl.terraform.resources import Release
-from manifest2hcl.terraform.subject import Subject
+from manifest2hcl.terraform.resources import HookedRelease
+from manifest2hcl.terraform.subject import Subject, of_kind
 
 
 class Ordering:
     """For the objects of one cluster. Edges that cannot be given up come first, and later ones yield to them."""
 
-    def __init__(self, graph: Graph, subjects: Sequence[Subject], releases: Sequence[Release]) -> None:
+    def __init__(self, graph: Graph, subjects: Sequence[Subject], releases: Sequence[HookedRelease]) -> None:
         self.findings: list[Finding] = []
         # The ConfigMaps, Secrets and account of each workload's pods.
         self.uses: dict[Subject, list[Subject]] = {}
@@ -31,19 +34,24 @@ class Ordering:
         self._by_manifest = {subject.manifest: subject for subject in subjects}
         for subject in subjects:
             self._add_needs(subject)
-        self.findings += self._add_requested(subjects)
+        bundles = list(dict.fromkeys(subject.bundle for subject in subjects))
+        for bundle in bundles:
+            for entry in bundle.settings.per_object:
+                self.findings += self._add_requested(entry, bundle, bundles)
         for release in releases:
             order_hooks(graph, release)
         rights = Rights(subjects, self._by_identity)
         self._add_volumes(subjects)
-        for binding in (subject for subject in subjects if subject.manifest.group_kind in BINDINGS):
+        for binding in of_kind(subjects, *BINDINGS):
             # A namespace's admin may bind only a role that exists.
             graph.follow_all(binding, self._found([role_of(binding)]))
-        for workload in (subject for subject in subjects if pod_spec_path(subject.manifest.group_kind)):
-            self._add_pod_references(workload, rights)
-        for instance in (subject for subject in subjects if not subject.facts.built_in):
-            # Its finalizer is taken off by the operator, which must outlive it.
-            graph.follow_all(instance, rights.operators_of(instance))
+        for subject in subjects:
+            if pod_spec_path(subject.manifest.group_kind):
+                self._add_pod_references(subject, rights)
+        for subject in subjects:
+            if not subject.facts.built_in:
+                # Its finalizer is taken off by the operator, which must outlive it.
+                graph.follow_all(subject, rights.operators_of(subject))
         put_gates_last(graph, subjects, self._by_identity)
 
     def _found(self, identities: Sequence[Identity]) -> list[Subject]:
@@ -60,33 +68,29 @@ class Ordering:
                 message = f"its owner {owner.manifest} cannot be created before it"
                 self.findings.append(Finding(rules.ILLEGAL_OWNER, message, manifest, path))
 
-    def _add_requested(self, subjects: Sequence[Subject]) -> Iterator[Finding]:
-        bundles = list(dict.fromkeys(subject.bundle for subject in subjects))
-        for bundle in bundles:
-            for entry in bundle.settings.per_object:
-                needed: dict[Subject, None] = {}
-                for selector in (item for item in entry.depends_on if isinstance(item, Selector)):
-                    # Its own conversion is searched first.
-                    matches = bundle.matching(selector) or [
-                        item for peer in bundles for item in peer.matching(selector)
-                    ]
-                    needed |= dict.fromkeys(self._by_manifest[manifest] for manifest in matches)
-                    if not matches:
-                        yield Finding(rules.UNUSED_SETTING, f'the selector "{selector.text}" matches no object')
-                selected = [self._by_manifest[manifest] for manifest in bundle.selected_by(entry)] if needed else []
-                # A selector that covers the objects to wait for means the others.
-                for subject in (subject for subject in selected if subject not in needed):
-                    for other in (other for other in needed if not self._graph.follow(subject, other)):
-                        message = f"it cannot depend on {other.manifest}, which has to be created after it"
-                        advice = "Take it out of depends_on, or narrow the selector."
-                        yield Finding(rules.INVALID_SETTING, message, subject.manifest, advice=advice)
+    def _add_requested(self, entry: ObjectSettings, bundle: Bundle, bundles: Sequence[Bundle]) -> Iterator[Finding]:
+        needed: dict[Manifest, None] = {}
+        for selector in entry.depends_on:
+            if isinstance(selector, Selector):
+                # Its own conversion is searched first.
+                matches = bundle.matching(selector) or [item for peer in bundles for item in peer.matching(selector)]
+                needed |= dict.fromkeys(matches)
+                if not matches:
+                    yield Finding(rules.UNUSED_SETTING, f'the selector "{selector.text}" matches no object')
+        # A selector that covers the objects to wait for means the others.
+        waiting = [manifest for manifest in bundle.selected_by(entry) if manifest not in needed] if needed else []
+        for manifest, other in product(waiting, needed):
+            if not self._graph.follow(self._by_manifest[manifest], self._by_manifest[other]):
+                message = f"it cannot depend on {other}, which has to be created after it"
+                advice = "Take it out of depends_on, or narrow the selector."
+                yield Finding(rules.INVALID_SETTING, message, manifest, advice=advice)
 
     def _add_volumes(self, subjects: Sequence[Subject]) -> None:
         """A volume cannot go while its claim is there, and would hold one of Terraform's slots meanwhile."""
         unclaimed: dict[str, list[Subject]] = {}
-        claims = [subject for subject in subjects if subject.manifest.group_kind == CLAIM]
+        claims = of_kind(subjects, CLAIM)
         named = {_text(claim.manifest.get("spec", "volumeName")) for claim in claims}
-        for volume in (subject for subject in subjects if subject.manifest.group_kind == VOLUME):
+        for volume in of_kind(subjects, VOLUME):
             reference = volume.manifest.mapping("spec", "claimRef")
             identity = Identity("", CLAIM, _text(reference.get("namespace")), _text(reference.get("name")))
             if claim := self._by_identity.get(identity):

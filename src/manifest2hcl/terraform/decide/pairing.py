@@ -48,11 +48,12 @@ def pair_through_variables(
     Adds to `pairs`, and to `values` what each piece of code is taken to stand for.
     """
     by_kind: dict[tuple[str, str], _Matcher] = {}
-    # What has left earlier says nothing of what a variable stands for now.
-    for old in (old for old in olds if old.address):
-        by_kind.setdefault(old.identity[:2], _Matcher(values, pairs)).olds[old] = old.identity
-    for manifest in (item for item in bundle if by_kind and item not in pairs):
-        if matcher := by_kind.get((manifest.group, manifest.kind)):
+    for old in olds:
+        # What has left earlier says nothing of what a variable stands for now.
+        if old.address:
+            by_kind.setdefault(old.identity[:2], _Matcher(values, pairs)).olds[old] = old.identity
+    for manifest in bundle:
+        if manifest not in pairs and (matcher := by_kind.get((manifest.group, manifest.kind))):
             matcher.news[manifest] = bundle.identity_of(manifest)
     # The second round has the values that the first one found.
     for matcher in [*by_kind.values()] * 2:

@@ -21,8 +21,9 @@ def choose_types(asked_before: Mapping[Subject, Sequence[str]], graph: Graph) ->
         choice = choose_type(subject, asked_before[subject])
         if choice.draft.needs_guard and held_type(subject) is choice.type:
             # It keeps its type, at the price of not waiting for a hook.
-            for hook in (other for other in graph.direct(subject) if other.hook):
-                graph.release(subject, hook)
+            for other in graph.direct(subject):
+                if other.hook:
+                    graph.release(subject, other)
         # One that has fallen back for want of the guard says so again.
         wants_guard = choice.draft.needs_guard or (choice.note and subject.manifest.group_kind in _LATE)
         if wants_guard and (obstacle := spread_obstacle(subject, graph, choices)):

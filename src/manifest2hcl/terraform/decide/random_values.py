@@ -113,8 +113,9 @@ class RandomValues:
         """A password that stands alone somewhere is also known inside a line that has changed."""
         known = [(new, old) for new, old in self._earlier.items() if len(new) >= _SHORTEST_TELLING]
         for part in [part for value in self._values for part in value.stencil.parts if part not in self._earlier]:
-            for new, old in (pair for pair in known if pair[0] in part):
-                self._earlier[part] = self._earlier.get(part, part).replace(new, old)
+            for new, old in known:
+                if new in part:
+                    self._earlier[part] = self._earlier.get(part, part).replace(new, old)
 
     def _keep(self, value: _Value) -> None:
         manifest, path = value.subject.manifest, value.path

@@ -35,7 +35,8 @@ def find_renamed(
         return not (is_replaced or placements[subject].draft.adopts_on_create) and can_spread(subject)
 
     for workload, used in uses.items():
-        for kind, name in used_by(workload.edited.body) if gone and used and workload.edited else ():
+        used_before = used_by(workload.edited.body) if gone and workload.edited else []
+        for kind, name in used_before:
             key = (workload.settings.cluster, Identity("", kind, workload.identity.namespace, name))
             heirs = (item for item in used if key in gone and _can_succeed(placements[item], gone[key]))
             if heir := next((item for item in heirs if not renamed.get(item) and can_come_first(item)), None):

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.model import Identity
-from manifest2hcl.core.values import list_at, mapping_at
+from manifest2hcl.core.values import grouped, list_at, mapping_at
 from manifest2hcl.kube.kinds import BINDINGS, RBAC, traits_of
-from manifest2hcl.kube.workloads import account_name, pod_spec
-from manifest2hcl.terraform.subject import Subject
+from manifest2hcl.kube.pod_parts import account_name, pod_spec
+from manifest2hcl.terraform.subject import Subject, of_kind
 
 # Taking a finalizer off needs one of these.
 _WRITING = ("*", "patch", "update")
@@ -19,6 +19,7 @@ class _Grant(NamedTuple):
     workload: Subject
     # Empty if it holds in the whole cluster.
     namespace: str
+    group: str
     resources: list[str]
 
 
@@ -28,7 +29,7 @@ class Rights:
         self._by_identity = by_identity
         self._bindings: dict[Identity, list[Subject]] = {}
         self._operators: dict[tuple[str, ...], list[Subject]] = {}
-        for binding in (subject for subject in subjects if subject.manifest.group_kind in BINDINGS):
+        for binding in of_kind(subjects, *BINDINGS):
             for _, holder in binding.manifest.elements("subjects"):
                 namespace, name = holder.get("namespace") or binding.identity.namespace, holder.get("name")
                 if holder.get("kind") == "ServiceAccount" and isinstance(namespace, str) and isinstance(name, str):
@@ -44,12 +45,10 @@ class Rights:
         return self._operators[key]
 
     def _find_operators(self, instance: Subject) -> list[Subject]:
-        plural = instance.facts.plural
+        plural, namespaces = instance.facts.plural, ("", instance.identity.namespace)
 
         def holders(group: str) -> list[Subject]:
-            grants = [
-                item for item in self._grants.get(group, ()) if item.namespace in ("", instance.identity.namespace)
-            ]
+            grants = [item for item in self._grants.get(group, ()) if item.namespace in namespaces]
             return [item.workload for item in grants if not plural or {"*", plural}.intersection(item.resources)]
 
         # A workload that may write anything counts only if it comes with the CRD.
@@ -61,17 +60,16 @@ class Rights:
     @cached_property
     def _grants(self) -> dict[str, list[_Grant]]:
         """What the workloads may write, by API group."""
-        grants: dict[str, list[_Grant]] = {}
-        for workload in (subject for subject in self._subjects if traits_of(subject.manifest.group_kind).rolls_out):
-            for binding in self.bindings_of(account_of(workload)):
-                for rule in self._rules(role_of(binding)):
-                    if any(verb in _WRITING for verb in list_at(rule, "verbs")):
-                        resources = [str(name).partition("/")[0] for name in list_at(rule, "resources")]
-                        for group in list_at(rule, "apiGroups"):
-                            grants.setdefault(str(group), []).append(
-                                _Grant(workload, binding.identity.namespace, resources)
-                            )
-        return grants
+        workloads = [subject for subject in self._subjects if traits_of(subject.manifest.group_kind).rolls_out]
+        return grouped((grant for item in workloads for grant in self._grants_of(item)), lambda grant: grant.group)
+
+    def _grants_of(self, workload: Subject) -> Iterator[_Grant]:
+        for binding in self.bindings_of(account_of(workload)):
+            for rule in self._rules(role_of(binding)):
+                if any(verb in _WRITING for verb in list_at(rule, "verbs")):
+                    resources = [str(name).partition("/")[0] for name in list_at(rule, "resources")]
+                    for group in list_at(rule, "apiGroups"):
+                        yield _Grant(workload, binding.identity.namespace, str(group), resources)
 
     def _rules(self, identity: Identity) -> Iterator[dict[str, Any]]:
         if not (role := self._by_identity.get(identity)):
@@ -87,7 +85,7 @@ class Rights:
 
     @cached_property
     def _cluster_roles(self) -> list[Subject]:
-        return [subject for subject in self._subjects if subject.identity[:2] == (RBAC, "ClusterRole")]
+        return of_kind(self._subjects, f"ClusterRole.{RBAC}")
 
 
 def account_of(workload: Subject) -> Identity:

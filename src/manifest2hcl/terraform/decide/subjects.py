@@ -17,7 +17,7 @@ from manifest2hcl.terraform.resources import Conversion
 from manifest2hcl.terraform.subject import Peers, Subject
 
 
-class Gathered(NamedTuple):
+class Paired(NamedTuple):
     """Of one conversion."""
 
     subjects: list[Subject]
@@ -28,7 +28,7 @@ class Gathered(NamedTuple):
     variable_values: dict[str, Any]
 
 
-def gather_subjects(conversions: Sequence[Conversion], orphans: Memory, folder: Folder) -> list[Gathered]:
+def gather_subjects(conversions: Sequence[Conversion], orphans: Memory, folder: Folder) -> list[Paired]:
     """`orphans` is what conversions wrote that are gone. The first conversion answers for it."""
     pairs: Pairs = {}
     values: list[dict[str, str]] = [{} for _ in conversions]
@@ -39,7 +39,7 @@ def gather_subjects(conversions: Sequence[Conversion], orphans: Memory, folder: 
         members.setdefault(bundle.settings.cluster, []).extend((item, identities[item], bundle) for item in bundle)
     peers = {cluster: Peers(own) for cluster, own in members.items()}
     findings[0] += [*orphans.problems, *orphans.unidentified.values()]
-    gathered = []
+    paired = []
     for conversion, own_leaving, own_findings, own_values in zip(conversions, leaving, findings, values, strict=True):
         bundle, losses, memory, state, _ = conversion
         takeover = Takeover(state, bundle, memory, pairs, folder) if state else None
@@ -67,8 +67,8 @@ def gather_subjects(conversions: Sequence[Conversion], orphans: Memory, folder: 
             )
             subjects.append(subject)
         in_use = {**memory.variable_defaults, **{code.removeprefix("var."): text for code, text in own_values.items()}}
-        gathered.append(Gathered(subjects, own_leaving, helm_addresses, own_findings, in_use))
-    return gathered
+        paired.append(Paired(subjects, own_leaving, helm_addresses, own_findings, in_use))
+    return paired
 
 
 def _pair(
@@ -77,7 +77,7 @@ def _pair(
     """Gives, for each conversion, the old resources that are left, and the findings."""
     own = [pair_exactly(item.memory.resources, item.bundle, pairs) for item in conversions]
     unpaired = [*(old for olds in own for old in olds), *orphans.resources]
-    for bundle, *_ in conversions if len(conversions) > 1 or orphans.resources else ():
+    for bundle, *_ in conversions:
         if unpaired and any(manifest not in pairs for manifest in bundle):
             # The same object in another cluster is another object.
             others = [old for old in unpaired if old.cluster != bundle.settings.cluster]

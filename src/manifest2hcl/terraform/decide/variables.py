@@ -94,9 +94,10 @@ def _note_variables(bundle: Bundle, variables: dict[str, Variable]) -> list[str]
     """Add the uses in one conversion to those of its module. Gives the names that it uses, in their order."""
     declared = bundle.settings.variables
     uses = []
-    for manifest in [*bundle, *bundle.patches] if declared else ():
-        found = _uses(manifest, (), manifest.body, None, bundle.catalog.of(manifest).shape)
-        uses += [use for use in found if use.name in declared]
+    if declared:
+        for manifest in [*bundle, *bundle.patches]:
+            found = _uses(manifest, (), manifest.body, None, bundle.catalog.of(manifest).shape)
+            uses += [use for use in found if use.name in declared]
     for (manifest, path), replaced in bundle.replaced.items():
         if manifest not in bundle.left_out:
             found = _uses(manifest, path, manifest.get(*path), replaced, _shape_at(bundle, manifest, path))

@@ -79,7 +79,7 @@ class _Recall:
                 self._stop(message, Place(file.source, error.offset), _MEND_IT)
         resources = self._with_history()
         helm_addresses = [address for end in self._helm_addresses for address in self._chain_to(end)[:1]]
-        self._check_leftovers()
+        self._check_foreign_history()
         return Memory(
             resources,
             bool(self._files),
@@ -185,7 +185,7 @@ class _Recall:
             found += [source for source, _ in self._moves.pop(target, ())]
         return found[::-1]
 
-    def _check_leftovers(self) -> None:
+    def _check_foreign_history(self) -> None:
         """A move or an import for a resource of some other file would be lost."""
         for target, sources in self._moves.items():
             block_type = Former(target, "").block_type

@@ -53,3 +53,11 @@ def check_destroyed(destroyed: Sequence[OldResource], bundle: Bundle) -> Iterato
             )
         elif dig(old.values, "lifecycle", 0, "prevent_destroy"):
             yield Finding(rules.DESTROYS_DATA, f"{old} has left the input, and has prevent_destroy", advice=advice)
+
+
+def check_retain_selectors(leaving: Sequence[OldResource], bundle: Bundle) -> Iterator[Finding]:
+    for entry in bundle.settings.per_object:
+        if not (entry.retain and entry.select) or entry.is_default or bundle.matching(entry.select):
+            continue
+        if not any(is_selected(old, entry.select, bundle) for old in leaving):
+            yield Finding(rules.UNUSED_SETTING, f'the selector "{entry.select.text}" matches no object')

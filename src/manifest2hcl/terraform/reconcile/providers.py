@@ -65,7 +65,9 @@ def _is_reference(value: object) -> bool:
 
 def _check_retained(subjects: Sequence[Subject]) -> Iterator[Finding]:
     deleted = {subject.identity: subject.manifest for subject in subjects if not subject.is_retained}
-    for subject in (subject for subject in subjects if subject.is_retained):
+    for subject in subjects:
+        if not subject.is_retained:
+            continue
         manifest, crd = subject.manifest, subject.facts.crd
         holders = [Identity("", "Namespace", "", subject.identity.namespace), *([crd.identity] if crd else ())]
         owners = manifest.elements("metadata", "ownerReferences")

@@ -8,7 +8,11 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import Former, Memory, OldResource
 from manifest2hcl.terraform.reconcile import handover
-from manifest2hcl.terraform.reconcile.departures import check_destroyed, is_released, is_selected
+from manifest2hcl.terraform.reconcile.departures import (
+    check_destroyed,
+    check_retain_selectors,
+    is_released,
+)
 from manifest2hcl.terraform.reconcile.frozen_edits import check_edit
 from manifest2hcl.terraform.reconcile.history import Chain, chains_of, check_addresses
 from manifest2hcl.terraform.reconcile.providers import check_providers
@@ -114,15 +118,12 @@ def _findings(
         if placement.subject.edited:
             yield from check_edit(resource, old)
     yield from check_destroyed([old for old in part.leaving if old.address and old not in released], bundle)
-    for selector in (
-        entry.select for entry in bundle.settings.per_object if entry.retain and entry.select and not entry.is_default
-    ):
-        if not bundle.matching(selector) and not any(is_selected(old, selector, bundle) for old in part.leaving):
-            yield Finding(rules.UNUSED_SETTING, f'the selector "{selector.text}" matches no object')
-    reads_cluster = any(item.needs_sole_manager for item in transitions) or any(
-        item.witnesses for item in part.releases
+    yield from check_retain_selectors(part.leaving, bundle)
+    reads_cluster = (
+        any(item.needs_sole_manager for item in transitions)
+        or any(item.witnesses for item in part.releases)
+        or any(item.placement.subject.is_run or "live" in item.remembered for item in part.resources)
     )
-    reads_cluster |= any(item.placement.subject.is_run or "live" in item.remembered for item in part.resources)
     yield from check_providers(part, folder, reads_cluster=reads_cluster)
 
 

@@ -16,7 +16,7 @@ from manifest2hcl.terraform.decide.resource_names import usual_name
 from manifest2hcl.terraform.reconcile.transitions import Transition
 from manifest2hcl.terraform.render.release_blocks import release_blocks
 from manifest2hcl.terraform.render.resource_blocks import resource_blocks
-from manifest2hcl.terraform.resources import Release, Resource
+from manifest2hcl.terraform.resources import HookedRelease, Resource
 
 # The comments of an object, by the paths that they were written at.
 Comments = dict[Path, list[str]]
@@ -77,7 +77,7 @@ class Ejector:
                 yield Placed(secret, Block("variable", (name,), [attributes]))
 
 
-def ejected_release(release: Release) -> Iterator[Placed]:
+def ejected_release(release: HookedRelease) -> Iterator[Placed]:
     """The release's own digest stays, since a new one would run the hooks. An edit to the files now changes it too."""
     name = f"release_{release.name}_files"
     why = "Any edit to the module's files counts as an upgrade of the chart."

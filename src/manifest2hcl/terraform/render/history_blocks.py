@@ -46,8 +46,9 @@ def history_blocks(reconciled: Reconciled, anchor: Manifest, *, can_import: bool
             yield _removed(manifest, chain.addresses[-1], comments, destroys=False)
     for departure in reconciled.departures:
         yield from _departure(anchor, departure)
-    for address in part.helm_addresses if can_import else ():
-        yield from _helm_release(anchor, address)
+    if can_import:
+        for address in part.helm_addresses:
+            yield from _helm_release(anchor, address)
 
 
 def root_blocks(reconciled: Reconciled, anchor: Manifest, module: str) -> Iterator[Block]:

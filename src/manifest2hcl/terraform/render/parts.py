@@ -71,7 +71,8 @@ def _rendered(reconciled: Reconciled, folder: Folder, input_comments: Mapping[Ma
 
 def _declared_twice(parts: Sequence[Rendered], folder: Folder) -> Iterator[Finding]:
     seen: dict[tuple[str, ...], Source] = dict(folder.declared)
-    for manifest, block, *_ in (placed for part in parts for placed in (*part.blocks, *part.history)):
+    blocks = [placed for part in parts for placed in (*part.blocks, *part.history)]
+    for manifest, block, *_ in blocks:
         if block.type in ("resource", "data"):
             header = (block.type, *block.labels)
             if header in seen:

@@ -7,7 +7,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.hcl.writer import Block
 from manifest2hcl.terraform.blocks import TRIGGER_TYPE, Placed, live_objects
 from manifest2hcl.terraform.remembered import as_comments
-from manifest2hcl.terraform.resources import Release
+from manifest2hcl.terraform.resources import HookedRelease
 
 _MECHANISM = (
     "The chart's hooks run as under Helm. The first block is replaced whenever the release changes, and the second",
@@ -15,7 +15,7 @@ _MECHANISM = (
 )
 
 
-def release_blocks(release: Release, watcher: str = "") -> Iterator[Placed]:
+def release_blocks(release: HookedRelease, watcher: str = "") -> Iterator[Placed]:
     """`watcher` is the address of a resource whose change is one of the release too."""
     name, manifest = f"release_{release.name}", release.subjects[0].manifest
     ignoring = {"ignore_changes": [Expression.of("input")]}
@@ -32,7 +32,7 @@ def release_blocks(release: Release, watcher: str = "") -> Iterator[Placed]:
     yield Placed(manifest, Block("locals", (), [{name: event}]))
 
 
-def _first_event(release: Release) -> Any:
+def _first_event(release: HookedRelease) -> Any:
     if not release.witnesses:
         return "install"
     found = " + ".join(f"length({live_objects(subject.name)})" for subject in release.witnesses)

@@ -17,7 +17,7 @@ from manifest2hcl.terraform.blocks import (
 from manifest2hcl.terraform.reconcile.transitions import Transition
 from manifest2hcl.terraform.remembered import as_comments
 from manifest2hcl.terraform.resources import Resource
-from manifest2hcl.terraform.types.waits import ENDINGS
+from manifest2hcl.terraform.types.wait_blocks import ENDINGS
 
 # Helm gives a hook five minutes. A typed Job would get one.
 _HOOK_TIMEOUTS = {"create": "10m"}

@@ -20,7 +20,7 @@ from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.base import Declaration, Draft, ResourceType, Sharing
 from manifest2hcl.terraform.types.controller_fields import taken_over
 from manifest2hcl.terraform.types.server_defaults import write_defaults
-from manifest2hcl.terraform.types.waits import condition_blocks, wait_of
+from manifest2hcl.terraform.types.wait_blocks import condition_blocks, wait_of
 
 NAME = "kubectl_manifest"
 SOURCE = "alekc/kubectl"

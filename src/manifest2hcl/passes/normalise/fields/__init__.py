@@ -12,7 +12,7 @@ from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.kube.placeholders import is_placeholder
 from manifest2hcl.kube.shapes import Shape
 from manifest2hcl.kube.unusual_values import ABSENT, UnusualValue, unusual_values
-from manifest2hcl.passes.normalise.fields import nulls, quantities, scalars, zeros
+from manifest2hcl.passes.normalise.fields import exactness, nulls, quantities, zeros
 from manifest2hcl.passes.validate import conformance
 
 Check = Callable[[Manifest, UnusualValue], Finding | None]
@@ -22,13 +22,13 @@ _CHECKS: tuple[Check, ...] = (
     conformance.check_present,
     nulls.check,
     conformance.check_known,
-    scalars.check_type,
+    exactness.check_type,
     zeros.check,
     conformance.check_type,
     quantities.check,
-    scalars.check_base64,
-    scalars.check_precision,
-    scalars.check_unicode,
+    exactness.check_base64,
+    exactness.check_precision,
+    exactness.check_unicode,
     conformance.check_digits,
     conformance.check_allowed,
     conformance.check_gate,

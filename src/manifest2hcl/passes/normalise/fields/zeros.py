@@ -7,7 +7,7 @@ from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import show_path
 from manifest2hcl.kube.unusual_values import UnusualValue
-from manifest2hcl.kube.validation import type_problem
+from manifest2hcl.kube.value_problems import type_problem
 
 
 def check(manifest: Manifest, unusual: UnusualValue) -> Finding | None:

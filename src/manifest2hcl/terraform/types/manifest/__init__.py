@@ -18,7 +18,7 @@ from manifest2hcl.terraform.types.controller_fields import taken_over
 from manifest2hcl.terraform.types.manifest.computed import added_to, rewritten_fields
 from manifest2hcl.terraform.types.manifest.obstacles import manifest_obstacles
 from manifest2hcl.terraform.types.manifest.updates import Updates, computable, stuck_default
-from manifest2hcl.terraform.types.waits import condition_blocks, wait_of
+from manifest2hcl.terraform.types.wait_blocks import condition_blocks, wait_of
 
 NAME = "kubernetes_manifest"
 _ESTABLISHED = {"conditions": [{"type": "Established", "status": "True"}]}

@@ -6,7 +6,7 @@ from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.kube.kinds import CLAIM, JOB, VOLUME, traits_of
 from manifest2hcl.kube.operators import REWRITES
-from manifest2hcl.kube.workloads import containers_in
+from manifest2hcl.kube.pod_parts import containers_in
 from manifest2hcl.settings.selectors import FieldPath
 
 

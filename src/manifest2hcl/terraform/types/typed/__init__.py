@@ -42,7 +42,7 @@ class TypedResource(ResourceType):
     def read(self, block_type: str, values: Mapping[str, Any]) -> dict[str, Any] | None:
         if block_type in _SECRET_TYPES:
             return secrets.read(values)
-        from manifest2hcl.terraform.types.typed.reading import as_meant
+        from manifest2hcl.terraform.types.typed.read_back import as_meant
 
         known = kind_named(block_type, has_metrics=bool(dig(values, "spec", 0, "metric")))
         body = as_meant(known, dict(values)) if known else None

@@ -15,7 +15,7 @@ from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.base import Declaration, Sharing
 from manifest2hcl.terraform.types.typed.common import CommonDraft
-from manifest2hcl.terraform.types.typed.edit_limits import Edit, Snag
+from manifest2hcl.terraform.types.typed.edit_limits import Snag, TypedEdit
 from manifest2hcl.terraform.types.typed.ignoring import (
     argument_path,
     cleared_parts,
@@ -25,9 +25,9 @@ from manifest2hcl.terraform.types.typed.ignoring import (
 )
 from manifest2hcl.terraform.types.typed.inheritance import check_account, notes_on, with_inherited
 from manifest2hcl.terraform.types.typed.mapping import kind_named, typed_kinds
-from manifest2hcl.terraform.types.typed.reading import as_written, lean
+from manifest2hcl.terraform.types.typed.read_back import as_written, lean
 from manifest2hcl.terraform.types.typed.unsupported import Unsupported, is_valid_name
-from manifest2hcl.terraform.types.typed.waits import UNTIL_DONE, wait_arguments, wait_problem
+from manifest2hcl.terraform.types.typed.wait_arguments import UNTIL_DONE, wait_arguments, wait_problem
 from manifest2hcl.terraform.types.typed.writing import Writing
 
 _GUARDED = (CLAIM, VOLUME, "Service")
@@ -109,8 +109,9 @@ class TypedDraft(CommonDraft):
         self._needs_version_3 = writing.needs_version_3
         found = []
         # Nothing is left of a hook to compare.
-        for limit in [] if subject.is_run else writing.differences:
-            found.append(self._finding(rules.TYPED_DIFFERENCE, limit.problem, limit.path, harmless=True))
+        if not subject.is_run:
+            for limit in writing.differences:
+                found.append(self._finding(rules.TYPED_DIFFERENCE, limit.problem, limit.path, harmless=True))
         if problem := wait_problem(manifest.kind, self._wait()):
             found.append(self._finding(rules.TYPED_WAIT, problem, (), harmless=True))
         for finding in check_account(subject):
@@ -130,7 +131,7 @@ class TypedDraft(CommonDraft):
         if manifest.group_kind in RUNNING_KINDS:
             snags, members = list(self._snags_beside_trigger(old)), manifest.body
         else:
-            edit = Edit(self.known.block, before, manifest.body)
+            edit = TypedEdit(self.known.block, before, manifest.body)
             snags, members = [*edit.snags, *self._ignored_edits(before)], edit.body
         self.edit_problems = list(self._problems(snags, old))
         return members

@@ -92,7 +92,7 @@ FROZEN = {
 _EXPOSED = ("NodePort", "LoadBalancer")
 
 
-class Edit:
+class TypedEdit:
     """`body` is the new object, with the defaults that it takes to undo what the old one set."""
 
     def __init__(self, block: BlockType, old: Members, new: Members) -> None:

@@ -9,7 +9,7 @@ from manifest2hcl.core.values import Path, dig, show_path
 from manifest2hcl.hcl.strings import quoted
 from manifest2hcl.kube.kinds import ADMISSION
 from manifest2hcl.kube.platforms import added_by_platforms
-from manifest2hcl.kube.workloads import containers_in
+from manifest2hcl.kube.pod_parts import containers_in
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.controller_fields import taken_over
 from manifest2hcl.terraform.types.typed.mapping import GROUP, BlockType, TypedKind

@@ -7,7 +7,7 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import Members, Path, dig, mapping_at, show_path
 from manifest2hcl.kube.defaults import with_value
-from manifest2hcl.kube.workloads import account_name, containers_in, pod_spec
+from manifest2hcl.kube.pod_parts import account_name, containers_in, pod_spec
 from manifest2hcl.terraform.subject import Subject
 
 _TOKEN, _NON_ROOT = "automountServiceAccountToken", "runAsNonRoot"

@@ -88,7 +88,7 @@ def _read(inputs: Inputs, settings: Settings, processes: int, meanwhile: Callabl
     )
     terraform = [source for source in inputs.manifests if source.is_terraform]
     if terraform or objects.plans:
-        from manifest2hcl.existing.objects import TerraformObjects
+        from manifest2hcl.existing.held_objects import TerraformObjects
 
         found = TerraformObjects(terraform, objects.plans, inputs.files, guesses=False)
         objects.findings += found.make_plain(settings.kubernetes_version)

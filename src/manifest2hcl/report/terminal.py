@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
-from manifest2hcl.report.secrecy import discreet_message, is_on_secret_line
+from manifest2hcl.report.secret_lines import discreet_message, is_on_secret_line
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36", Level.OFF: "1;32"}
 _BOLD, _GUTTER, _HELP = "1", "1;34", "1;36"
@@ -54,16 +54,16 @@ def subject(finding: Finding) -> str:
 
 def notices(findings: Sequence[Finding], verbose: bool, paint: Paint) -> Iterator[str]:
     """What `convert` and `clean` say on standard error."""
-    shown = [item for item in findings if item.message and (verbose or item.rule.in_convert > Level.OFF)]
+    told = [item for item in findings if item.message and (verbose or item.rule.in_convert > Level.OFF)]
     summaries = {} if verbose else _SUMMARIES
-    for finding in shown:
+    for finding in told:
         if finding.rule not in summaries:
             level = finding.rule.in_convert
             yield _headline(finding, level, paint)
             if level > Level.NOTE or (finding.advice and level is Level.NOTE):
                 yield _help(finding, "  ", paint)
     for rule, summary in summaries.items():
-        if names := [str(finding.manifest) for finding in shown if finding.rule is rule]:
+        if names := [str(finding.manifest) for finding in told if finding.rule is rule]:
             yield _headline(Finding(rule, f"{summary}: {', '.join(names)}"), Level.NOTE, paint)
 
 
@@ -114,8 +114,8 @@ def _excerpt(finding: Finding, gutter: str, paint: Paint) -> Iterator[str]:
     # Cut from the text and not from the line, which may be megabytes long.
     line_start = (place.offset or 0) - column + 1
     start = max(0, column - _EXCERPT_WIDTH // 2) if column > _EXCERPT_WIDTH * 3 // 4 else 0
-    shown = place.source.text[line_start + start : line_start + start + _EXCERPT_WIDTH]
-    line, column = shown.partition("\n")[0].partition("\r")[0].replace("\t", " "), column - 1 - start
+    excerpt = place.source.text[line_start + start : line_start + start + _EXCERPT_WIDTH]
+    line, column = excerpt.partition("\n")[0].partition("\r")[0].replace("\t", " "), column - 1 - start
     margin = " " * len(printable(line[:column]))
     marks = "^" * max(1, len(printable(line[column : column + place.length])))
     yield paint(_GUTTER, f"{gutter}|")

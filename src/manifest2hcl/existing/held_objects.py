@@ -6,7 +6,7 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Document, Files, Source
-from manifest2hcl.existing.modules import Module
+from manifest2hcl.existing.modules import SourceModule
 from manifest2hcl.existing.plain import Held, make_plain
 from manifest2hcl.existing.show_json import ShowJson
 from manifest2hcl.kube.catalog import Catalog
@@ -15,22 +15,23 @@ from manifest2hcl.read.terraform_module import modules_of
 
 class TerraformObjects:
     def __init__(
-        self, sources: Sequence[Source], shown: Sequence[Document], files: Files | None, *, guesses: bool
+        self, sources: Sequence[Source], plans: Sequence[Document], files: Files | None, *, guesses: bool
     ) -> None:
         """With `guesses`, an unknown condition is taken to hold, which is enough to check an object."""
         wanted = [blocks for blocks in modules_of(sources, files) if guesses or not blocks.is_alternative]
-        self.modules = [Module(blocks, files, guesses=guesses) for blocks in wanted]
+        self.modules = [SourceModule(blocks, files, guesses=guesses) for blocks in wanted]
         self.findings = list(dict.fromkeys(finding for module in self.modules for finding in module.findings))
         self.held: list[Held] = []
         # The address and the place of each resource with an object that cannot be told.
         self.unfollowed: list[tuple[str, Place]] = []
-        for resource in (resource for module in self.modules for resource in module.resources):
+        resources = [resource for module in self.modules for resource in module.resources]
+        for resource in resources:
             self.held += [Held(manifest, resource.type) for _, manifest in resource.instances if manifest]
             if not all(manifest for _, manifest in resource.instances):
                 block, document = resource.entries[0]
                 place = Place(document.source, document.span.start, len(block.type))
                 self.unfollowed.append((".".join(block.labels), place))
-        for document in shown:
+        for document in plans:
             plan = ShowJson(document)
             self.held += [instance.held for instance in plan.instances]
             self.unfollowed += [(address, Place(document.source)) for address in plan.unfollowed]

@@ -9,7 +9,8 @@ from manifest2hcl.core.findings import Finding, Level
 from manifest2hcl.core.model import HEADER_KEYS, Manifest, Source
 from manifest2hcl.core.values import grouped
 from manifest2hcl.kube.catalog import Catalog
-from manifest2hcl.read.objects import read_crds
+from manifest2hcl.read.documents import read_documents
+from manifest2hcl.read.objects import Objects, read_crds
 from manifest2hcl.read.plans import may_be_terraform_output
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.settings.suppression import is_silenced
@@ -22,6 +23,13 @@ def may_hold_object(source: Source) -> bool:
     if source.is_terraform:
         return "kubernetes_" in source.text or "kubectl_manifest" in source.text
     return may_be_terraform_output(source.text) or sum(key in source.text for key in HEADER_KEYS) > 1
+
+
+def checked_objects(sources: Sequence[Source], processes: int) -> tuple[Objects, list[Source]]:
+    """Those in YAML and JSON, and the Terraform files that may hold more."""
+    sources = list(filter(may_hold_object, sources))
+    readings = read_documents([source for source in sources if not source.is_terraform], processes)
+    return Objects(readings, only_sure=True), [source for source in sources if source.is_terraform]
 
 
 def bundles_of(manifests: list[Manifest], crds: Sequence[Source], settings: Settings) -> list[Bundle]:

@@ -9,7 +9,7 @@ from typing import Any
 from manifest2hcl.core.expressions import UNSET_IN_PLAN, Expression, arguments_of
 from manifest2hcl.core.values import Members, dig, mapping_at, same, without
 from manifest2hcl.hcl.calls import base64_of, call
-from manifest2hcl.kube.workloads import containers_in
+from manifest2hcl.kube.pod_parts import containers_in
 from manifest2hcl.terraform.types.typed.mapping import GROUP, Argument, BlockType, TypedKind
 from manifest2hcl.terraform.types.typed.unsupported import NOTHING_IF_EMPTY, ZERO_IS_UNSET
 from manifest2hcl.terraform.types.typed.written_defaults import ALWAYS_WRITTEN, WRITTEN_ONCE_REMOVED, value_of
