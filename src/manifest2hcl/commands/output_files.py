@@ -37,7 +37,8 @@ def plan_folder(
         for path, source in on_disk.files.items()
         if source.is_terraform and path not in replaced and not (is_override(path) and on_disk.is_generated(path))
     ]
-    folder = Folder(neighbours, lambda: repository.caller_of(on_disk.path))
+    generated = {source for source in neighbours if on_disk.is_generated(source.name)}
+    folder = Folder(neighbours, generated, lambda: repository.caller_of(on_disk.path))
 
     in_module = [writer for writer in writers if writer.job.settings.target is Target.RESOURCES]
     outputs = {}

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from manifest2hcl.core.model import Manifest
+from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.values import Path
 
 ADMISSION = "admissionregistration.k8s.io"
@@ -18,6 +18,11 @@ RUNNING_KINDS = (JOB, "Pod")
 CONTAINER_LISTS = ("initContainers", "containers")
 # The server gives these to a Job and its pods.
 JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
+# Their controllers count the changes of a pod template here.
+REVISIONS: tuple[Path, ...] = (
+    (*ANNOTATIONS, "deployment.kubernetes.io/revision"),
+    (*ANNOTATIONS, "deprecated.daemonset.template.generation"),
+)
 JOB_TTL = ("spec", "ttlSecondsAfterFinished")
 CLAIM_SIZE = ("spec", "resources", "requests", "storage")
 

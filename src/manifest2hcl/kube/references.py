@@ -1,9 +1,9 @@
 """The fields in which one object names another."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from manifest2hcl.core.model import Identity, group_kind_of
+from manifest2hcl.core.model import Identity, group_kind_of, group_of
 from manifest2hcl.core.values import Path, dig, elements_at, mapping_at
 from manifest2hcl.kube.kinds import ADMISSION, BINDINGS, CLAIM, CONTAINER_LISTS, CRD, RBAC, VOLUME
 from manifest2hcl.kube.pod_parts import pod_spec
@@ -98,3 +98,16 @@ def _spread(body: dict[str, Any], path: Path, steps: list[str]) -> Iterator[Path
     else:
         for inner, _ in elements_at(body, *path):
             yield from _spread(body, inner, steps[1:])
+
+
+def last_owner(body: dict[str, Any], namespace: str, gone: Collection[Identity]) -> Identity | None:
+    """One of its owners, if all of them are `gone`. An owner is in the object's namespace, or in none."""
+    found = None
+    for _, reference in elements_at(body, "metadata", "ownerReferences"):
+        group, kind, name = group_of(str(reference.get("apiVersion"))), reference.get("kind"), reference.get("name")
+        if not (isinstance(kind, str) and isinstance(name, str)):
+            return None
+        candidates = [Identity(group, kind, where, name) for where in (namespace, "")]
+        if not (found := next(filter(gone.__contains__, candidates), None)):
+            return None
+    return found

@@ -99,7 +99,8 @@ def _revision(workload: Manifest, workaround: Workaround) -> Iterator[Trap]:
 
 def _replacement(_: Bundle, manifest: Manifest) -> Iterator[Trap]:
     trigger = replace_trigger(manifest.group_kind, manifest.body)
-    if trigger is None or (manifest.group_kind in RUNNING_KINDS and not _has_containers(manifest)):
+    # A plan does not show a resource's lifecycle.
+    if trigger is None or manifest.address or (manifest.group_kind in RUNNING_KINDS and not _has_containers(manifest)):
         return
     lifecycle = mapping_at(manifest.document.value, "lifecycle", 0)
     if lifecycle.get("prevent_destroy") or "replace_triggered_by" in lifecycle:

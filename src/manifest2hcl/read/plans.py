@@ -94,3 +94,14 @@ def _with_unknowns(value: Any, marks: Any, written: dict[str, Any] | None) -> An
         elif mark:
             members[key] = _with_unknowns(member, mark, None)
     return members
+
+
+def configured_values(expressions: dict[str, Any]) -> dict[str, Any]:
+    """What the configuration writes into a block, in the form that a state has."""
+    values = {}
+    for name, written in expressions.items():
+        if isinstance(written, list):
+            values[name] = [configured_values(block) for block in mappings_in(written)]
+        else:
+            values[name] = mapping_at(written).get("constant_value", _UNKNOWN)
+    return values

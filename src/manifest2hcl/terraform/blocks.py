@@ -35,8 +35,11 @@ def target_attributes(api_version: str, identity: Identity) -> Body:
 
 
 def postcondition(condition: str, message: str) -> Block:
-    check = {"condition": Expression.of(condition), "error_message": message}
-    return Block("lifecycle", (), [Block("postcondition", (), [check])])
+    return Block("postcondition", (), [{"condition": Expression.of(condition), "error_message": message}])
+
+
+def lifecycle(*content: dict[str, Any] | Block) -> Block:
+    return Block("lifecycle", (), content)
 
 
 def live_objects(name: str) -> str:

@@ -1,7 +1,7 @@
 """The other files of the module that the output goes into."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -22,8 +22,13 @@ class Caller(NamedTuple):
 
 class Folder:
     def __init__(
-        self, neighbours: Sequence[Source] = (), find_caller: Callable[[], Caller | None] = lambda: None
+        self,
+        neighbours: Sequence[Source] = (),
+        generated: Collection[Source] = (),
+        find_caller: Callable[[], Caller | None] = lambda: None,
     ) -> None:
+        # Those of the neighbours that other conversions wrote.
+        self.generated = generated
         self._neighbours = neighbours
         self._find_caller = find_caller
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity
+from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.syntax import without_keys
 from manifest2hcl.terraform.remembered import Remembered
 
@@ -55,6 +56,10 @@ class OldResource(NamedTuple):
 
     def __eq__(self, other: object) -> bool:
         return self is other
+
+    @property
+    def is_protected(self) -> bool:
+        return bool(dig(self.values, "lifecycle", 0, "prevent_destroy"))
 
     @property
     def lineage(self) -> tuple[Former, ...]:

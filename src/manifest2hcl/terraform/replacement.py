@@ -32,12 +32,13 @@ def replace_trigger(group_kind: str, body: dict[str, Any], *, had_one: bool = Fa
     return None
 
 
-def is_refused(old: Manifest, new: Manifest, facts: KindFacts) -> bool:
+def is_refused(old: dict[str, Any], new: Manifest, facts: KindFacts) -> bool:
     """Whether the server refuses the edit, in an object of a kind that is replaced for that."""
-    if replace_trigger(old.group_kind, old.body) is None:
+    kind = new.group_kind
+    if replace_trigger(kind, old) is None:
         return False
-    before, after = (with_defaults(item.body, facts, Reach.ALL) for item in (old, new))
+    before, after = (with_defaults(body, facts, Reach.ALL) for body in (old, new.body))
     # A Pod's images can change, and what is not known yet may stay.
-    if old.group_kind == "Pod" or any(expressions_in(after.get("spec") or after.get("data"))):
+    if kind == "Pod" or any(expressions_in(after.get("spec") or after.get("data"))):
         return False
-    return bool(replace_trigger(old.group_kind, before) != replace_trigger(new.group_kind, after, had_one=True))
+    return bool(replace_trigger(kind, before) != replace_trigger(kind, after, had_one=True))

@@ -1,13 +1,13 @@
 """What the decide stage is given, and what it gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity
 from manifest2hcl.terraform.blocks import READ_TYPE, TRIGGER_TYPE, Placed
-from manifest2hcl.terraform.memory import Former, Memory, OldResource, State
+from manifest2hcl.terraform.memory import Memory, OldResource, State
 from manifest2hcl.terraform.remembered import Remembered
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.base import Declaration, Draft, ResourceType
@@ -68,10 +68,16 @@ class Resource(NamedTuple):
     trigger: Any
     # For a hook: the code that says whether it runs now. Empty if it always exists.
     condition: str
-    # The addresses of the object that it replaces under a new name.
-    succeeds: Sequence[Former]
+    # The object that it replaces under a new name.
+    succeeds: OldResource | None
     # With --eject, the resources whose names it refers to.
     references: Mapping[Identity, Placement]
+
+    @property
+    def is_triggered(self) -> bool:
+        """Whether the edit since the old output replaces the object."""
+        old = self.placement.subject.old
+        return old is not None and None not in (old.trigger, self.trigger) and old.trigger != self.trigger
 
 
 class HookedRelease(NamedTuple):
@@ -109,3 +115,5 @@ class Module(NamedTuple):
     parts: Sequence[Part]
     # What to apply with -target before Terraform can plan the rest.
     first_step: Sequence[str]
+    # Of the objects that have left, those that live on without Terraform.
+    released: Collection[OldResource]

@@ -12,22 +12,23 @@ from manifest2hcl.core.values import grouped
 from manifest2hcl.kube.kinds import JOB, JOB_TTL
 from manifest2hcl.kube.references import references_in
 from manifest2hcl.terraform.decide import hooks, renamed
+from manifest2hcl.terraform.decide.field_managers import sharing_of
 from manifest2hcl.terraform.decide.first_step import first_step
 from manifest2hcl.terraform.decide.graph import Graph
+from manifest2hcl.terraform.decide.module_pairing import ModulePairing
 from manifest2hcl.terraform.decide.ordering import Ordering
 from manifest2hcl.terraform.decide.owner_lookups import look_up_owners
 from manifest2hcl.terraform.decide.patches import patch_blocks
 from manifest2hcl.terraform.decide.placements import choose_types, place, spread_obstacle
 from manifest2hcl.terraform.decide.random_values import RandomValues, keep_random_names
-from manifest2hcl.terraform.decide.subjects import Paired, gather_subjects
+from manifest2hcl.terraform.decide.retaining import is_released
+from manifest2hcl.terraform.decide.subjects import gather_subjects
 from manifest2hcl.terraform.decide.variables import variable_blocks
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import Memory
 from manifest2hcl.terraform.replacement import replace_trigger
 from manifest2hcl.terraform.resources import Conversion, HookedRelease, Module, Part, Placement, Resource
 from manifest2hcl.terraform.subject import Subject
-from manifest2hcl.terraform.types import type_named
-from manifest2hcl.terraform.types.base import Sharing
 
 _TTL_NOTE = "ttlSecondsAfterFinished is left out, since each apply would run a deleted Job again."
 _SHARED_NOTE = "It may have been taken over from another field manager, so edits need force_conflicts."
@@ -37,16 +38,17 @@ _KEPT_NOTE = "Its chart asks never to delete it."
 def decide(conversions: Sequence[Conversion], orphans: Memory, folder: Folder) -> Module:
     for conversion in conversions:
         keep_random_names(conversion)
-    return _Decision(conversions, gather_subjects(conversions, orphans, folder), folder).module
+    return _Decision(conversions, ModulePairing(conversions, orphans), folder).module
 
 
 class _Decision:
-    def __init__(self, conversions: Sequence[Conversion], paired: Sequence[Paired], folder: Folder) -> None:
+    def __init__(self, conversions: Sequence[Conversion], pairing: ModulePairing, folder: Folder) -> None:
+        paired = gather_subjects(conversions, pairing, folder)
         groups = list(zip(conversions, paired, strict=True))
         subjects = [subject for group in paired for subject in group.subjects]
         self._declared = set(folder.declared)
-        in_use = {name: value for group in paired for name, value in group.variable_values.items()}
-        variables, findings = variable_blocks([item.bundle for item in conversions], self._declared, in_use)
+        bundles = [conversion.bundle for conversion in conversions]
+        variables, findings = variable_blocks(bundles, self._declared, pairing.variable_values)
         self._without_ttl = set(filter(_drop_ttl, subjects))
         randoms = [RandomValues(group.subjects, conversion.again) for conversion, group in groups]
         release_names: set[str] = set()
@@ -60,12 +62,13 @@ class _Decision:
         orderings = self._order(subjects, [release for own in releases for release in own])
         asked_before = {item: conversion.memory.asked_types for conversion, group in groups for item in group.subjects}
         self._choices = choose_types(asked_before, graph)
-        self._placements = place(subjects, self._choices, folder.declared)
+        released = {old for item, group in groups for old in group.leaving if is_released(old, item.bundle)}
+        self._placements = place(subjects, self._choices, folder.declared, released)
         first = [self._placements[subject].address for subject in first_step(graph, self._placements)]
         self._renamed = renamed.find_renamed(
             {workload: used for ordering in orderings for workload, used in ordering.uses.items()},
             self._placements,
-            [old for group in paired for old in group.leaving],
+            [old for group in paired for old in group.leaving if old not in released],
             lambda subject: not spread_obstacle(subject, graph, self._choices),
         )
         self._references = self._refer(subjects) if conversions[0].bundle.settings.eject else {}
@@ -87,7 +90,7 @@ class _Decision:
             parts.append(
                 Part(conversion, resources, releases[index], opening, closing, leaving, group.helm_addresses, own)
             )
-        self.module = Module(parts, first)
+        self.module = Module(parts, first, released)
 
     def _order(self, subjects: Sequence[Subject], releases: Sequence[HookedRelease]) -> list[Ordering]:
         clusters = grouped(subjects, lambda subject: subject.peers)
@@ -112,7 +115,7 @@ class _Decision:
     def _resource(self, placement: Placement) -> Resource:
         subject, choice = placement.subject, self._choices[placement.subject]
         trigger = _trigger(placement)
-        sharing = _sharing(placement)
+        sharing = sharing_of(placement)
         declaration = placement.draft.declare(sharing)
         lifecycle = self._lifecycle(placement, declaration.lifecycle, has_trigger=trigger is not None)
         flags = {
@@ -130,7 +133,6 @@ class _Decision:
             *declaration.notes,
             renamed.NOTE * flags["renamed"],
         ]
-        succeeded = self._renamed.get(subject)
         return Resource(
             placement,
             declaration,
@@ -143,7 +145,7 @@ class _Decision:
             hooks.run_condition(subject, self._release_of[subject])
             if subject.is_run or subject.ends_at_upgrade
             else "",
-            succeeded.lineage if succeeded else (),
+            self._renamed.get(subject),
             self._references.get(subject, {}),
         )
 
@@ -206,18 +208,3 @@ def _trigger(placement: Placement) -> Any:
         return None
     had_one = subject.old is not None and subject.old.trigger is not None
     return replace_trigger(subject.manifest.group_kind, subject.manifest.body, had_one=had_one)
-
-
-def _sharing(placement: Placement) -> Sharing:
-    """The old field manager stays where the new type can use it. Otherwise it still owns the fields."""
-    subject, old = placement.subject, placement.subject.old
-    if not placement.type.field_manager or subject.is_run or not (old or subject.is_adopted):
-        return Sharing()
-    old_type = type_named(old.block_type) if old else None
-    if not old or not old_type:
-        return Sharing(None, subject.is_adopted or bool(old and old.formers))
-    manager = old_type.manager_in(old.values)
-    # Format 1 and hand-written files say so only by their import blocks.
-    was_adopted = subject.remembered.get("shared") or (old.has_import and not old.formers)
-    is_shared = bool(subject.is_adopted or was_adopted or not manager)
-    return Sharing(manager if manager != placement.type.field_manager else None, is_shared)

@@ -14,6 +14,7 @@ from manifest2hcl.terraform.blocks import (
     KUBERNETES,
     READ_TYPE,
     Placed,
+    lifecycle,
     postcondition,
     provider_attribute,
     target_attributes,
@@ -75,5 +76,5 @@ def _guard(owner_kind: KindFacts, child: Subject) -> Block | dict[str, Any]:
         message = "the provider cannot read the owner's uid, which the schema of its CRD hides"
         raise Failure(Finding(rules.INEXPRESSIBLE, message, child.manifest, advice=remedy))
     if not owner_kind.built_in and not owner_kind.crd:
-        return postcondition("can(self.object.metadata.uid)", remedy)
+        return lifecycle(postcondition("can(self.object.metadata.uid)", remedy))
     return {}

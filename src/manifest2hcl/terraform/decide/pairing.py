@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, islice
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
-from manifest2hcl.core.expressions import Expression, parts_of
+from manifest2hcl.core.expressions import Expression, joined, parts_of
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import grouped
@@ -45,13 +45,12 @@ def pair_through_variables(
 ) -> tuple[list[OldResource], list[Finding]]:
     """A variable may stand for the literal that it replaces, or a literal for the variable.
 
-    Adds to `pairs`, and to `values` what each piece of code is taken to stand for.
+    `values` has what each piece of code is known to stand for, and no pair goes against that. Adds to it and to
+    `pairs`. Gives the old ones that are left, and a stop for each object that could be any of them.
     """
     by_kind: dict[tuple[str, str], _Matcher] = {}
     for old in olds:
-        # What has left earlier says nothing of what a variable stands for now.
-        if old.address:
-            by_kind.setdefault(old.identity[:2], _Matcher(values, pairs)).olds[old] = old.identity
+        by_kind.setdefault(old.identity[:2], _Matcher(values, pairs)).olds[old] = old.identity
     for manifest in bundle:
         if manifest not in pairs and (matcher := by_kind.get((manifest.group, manifest.kind))):
             matcher.news[manifest] = bundle.identity_of(manifest)
@@ -59,10 +58,13 @@ def pair_through_variables(
     for matcher in [*by_kind.values()] * 2:
         matcher.match()
     findings = [finding for matcher in by_kind.values() for finding in matcher.ambiguities()]
+    return [old for old in olds if old in by_kind[old.identity[:2]].olds], findings
+
+
+def assumptions(values: Mapping[str, str]) -> Iterator[Finding]:
     for code, value in values.items():
         message = f'{code} is taken to stand for "{value}". With another value, Terraform replaces the objects'
-        findings.append(Finding(rules.CHANGED_OBJECTS, message))
-    return [old for old in olds if not old.address or old in by_kind[old.identity[:2]].olds], findings
+        yield Finding(rules.CHANGED_OBJECTS, message)
 
 
 class _Matcher:
@@ -71,6 +73,7 @@ class _Matcher:
     def __init__(self, values: dict[str, str], pairs: Pairs) -> None:
         self.values = values
         self.pairs = pairs
+        # Both have the known values filled in.
         self.olds: dict[OldResource, Identity] = {}
         self.news: dict[Manifest, Identity] = {}
         self._olds_by_name: dict[str, list[OldResource]] = {}
@@ -78,15 +81,15 @@ class _Matcher:
     def match(self) -> None:
         if not any(map(_is_templated, [*self.olds.values(), *self.news.values()])):
             return
-        self._olds_by_name = grouped(self.olds, lambda old: _literal_name(old.identity))
         self._match_by_values()
+        self._olds_by_name = grouped(self.olds, lambda old: _literal_name(self.olds[old]))
         self._match_namesakes()
         # More literal text leaves fewer candidates.
         for manifest in sorted(self.news, key=lambda item: -len("".join(parts_of(item.name)[::2]))):
             olds = self._candidates(manifest) if manifest in self.news else []
             if len(olds) != 1:
                 continue
-            rivals = (other for other, identity in self.news.items() if _values(olds[0], identity) is not None)
+            rivals = (other for other, identity in self.news.items() if self._fits(olds[0], identity))
             if all(rival is manifest or len(self._candidates(rival)) > 1 for rival in rivals):
                 self._pair(olds[0], manifest)
 
@@ -94,13 +97,15 @@ class _Matcher:
         for manifest in self.news:
             if olds := self._candidates(manifest):
                 message = f"there is no telling whether {olds[0].address} holds this object or another"
-                advice = "Bring the variable in for one object at a time, or give the state with --state."
+                advice = "Bring the variable in for one object at a time."
                 yield Finding(rules.UNSAFE_REGENERATION, message, manifest, advice=advice)
 
     def _match_by_values(self) -> None:
-        by_spelling = {self._spelled(identity): old for old, identity in self.olds.items()}
+        self.olds = {old: self._filled_in(identity) for old, identity in self.olds.items()}
+        self.news = {manifest: self._filled_in(identity) for manifest, identity in self.news.items()}
+        by_identity = {identity: old for old, identity in self.olds.items()}
         for manifest, identity in list(self.news.items()):
-            if old := by_spelling.pop(self._spelled(identity), None):
+            if old := by_identity.pop(identity, None):
                 self.pairs[manifest] = old
                 del self.olds[old], self.news[manifest]
 
@@ -111,29 +116,31 @@ class _Matcher:
         olds = {old.identity.name: old for old in self.olds if old_counts[old.identity.name] == 1}
         for manifest in [item for item in self.news if new_counts[item.name] == 1]:
             old = olds.get(manifest.name)
-            if old and old in self.olds and manifest in self.news and _values(old, self.news[manifest]) is not None:
+            if old and manifest in self.news and self._fits(old, self.news[manifest]):
                 self._pair(old, manifest)
 
     def _candidates(self, manifest: Manifest) -> list[OldResource]:
         identity = self.news[manifest]
         name = _literal_name(identity)
         possible = chain(self._olds_by_name.get(name, ()), self._olds_by_name.get("", ())) if name else self.olds
-        return list(islice((old for old in possible if old in self.olds and _values(old, identity) is not None), 2))
+        return list(islice((old for old in possible if self._fits(old, identity)), 2))
 
     def _pair(self, old: OldResource, manifest: Manifest) -> None:
-        values = _values(old, self.news.pop(manifest)) or {}
         self.pairs[manifest] = old
-        del self.olds[old]
-        if new := {code: text for code, text in values.items() if code not in self.values}:
-            self.values |= new
+        if values := _values(self.olds.pop(old), self.news.pop(manifest)):
+            self.values |= values
             self._match_by_values()
 
-    def _spelled(self, identity: Identity) -> tuple[str, ...]:
-        def spelled(text: str) -> str:
-            parts = enumerate(parts_of(text))
-            return "".join(self.values.get(part, f"${{{part}}}") if index % 2 else part for index, part in parts)
+    def _fits(self, old: OldResource, identity: Identity) -> bool:
+        return old in self.olds and _values(self.olds[old], identity) is not None
 
-        return spelled(identity.namespace or "default"), spelled(identity.name)
+    def _filled_in(self, identity: Identity) -> Identity:
+        def filled_in(text: str) -> str:
+            parts = list(parts_of(text))
+            parts[1::2] = [self.values.get(code, Expression.of(code)) for code in parts[1::2]]
+            return joined(*parts)
+
+        return identity._replace(namespace=filled_in(identity.namespace or "default"), name=filled_in(identity.name))
 
 
 def _literal_name(identity: Identity) -> str:
@@ -144,12 +151,12 @@ def _is_templated(identity: Identity) -> bool:
     return type(identity.namespace) is Expression or type(identity.name) is Expression
 
 
-def _values(old: OldResource, identity: Identity) -> dict[str, str] | None:
+def _values(old: Identity, identity: Identity) -> dict[str, str] | None:
     """What the variables must stand for if the two are one object. None if they cannot be."""
-    name = _values_in(old.identity.name, identity.name)
+    name = _values_in(old.name, identity.name)
     if name is None:
         return None
-    namespace = _values_in(old.identity.namespace or "default", identity.namespace or "default")
+    namespace = _values_in(old.namespace or "default", identity.namespace or "default")
     if namespace is None or any(name.get(code, text) != text for code, text in namespace.items()):
         return None
     return name | namespace

@@ -7,7 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from manifest2hcl.kube.kinds import CLAIM, VOLUME, is_disposable
 from manifest2hcl.terraform.decide.choice import Choice, choose_type, held_type
 from manifest2hcl.terraform.decide.graph import Graph
-from manifest2hcl.terraform.decide.resource_names import usual_name
+from manifest2hcl.terraform.decide.resource_names import digest, usual_name
+from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.resources import Placement
 from manifest2hcl.terraform.subject import Subject
 
@@ -45,16 +46,24 @@ def spread_obstacle(subject: Subject, graph: Graph, choices: Mapping[Subject, Ch
 
 
 def place(
-    subjects: Sequence[Subject], choices: Mapping[Subject, Choice], declared: Collection[tuple[str, ...]]
+    subjects: Sequence[Subject],
+    choices: Mapping[Subject, Choice],
+    declared: Collection[tuple[str, ...]],
+    released: Collection[OldResource],
 ) -> dict[Subject, Placement]:
     """`declared` are the headers of the blocks in the module's other files."""
     placements = {item: Placement(item, choices[item].type, choices[item].draft, item.name) for item in subjects}
     if subjects and subjects[0].settings.eject and subjects[0].settings.name_template is None:
         _shorten(placements, declared)
+    # Terraform can let go only of an address that is not declared.
+    reserved = {former.address for old in released for former in old.lineage}
+    for subject, placement in placements.items():
+        if reserved and placement.address in reserved:
+            placements[subject] = placement._replace(name=f"{placement.name}_{digest(*subject.identity)}")
     suffixed = [subject for subject in subjects if subject.old and _needs_suffix(placements[subject])]
     taken = {subject.name for subject in subjects} if suffixed else set()
     for subject in suffixed:
-        placement = placements[subject]._replace(name=f"{subject.name}_{_version(subject)}")
+        placement = placements[subject]._replace(name=f"{placements[subject].name}_{_version(subject)}")
         while placement.name in taken or _has_held_other_version(placement):
             placement = placement._replace(name=f"{placement.name}_again")
         taken.add(placement.name)

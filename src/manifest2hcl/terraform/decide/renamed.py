@@ -26,7 +26,7 @@ def find_renamed(
     can_spread: Callable[[Subject], bool],
 ) -> dict[Subject, OldResource | None]:
     """Each object that is to be created before the last one goes, with the resource that it succeeds, if any."""
-    gone = {(old.cluster, old.identity): old for old in leaving if old.address and not old.values.get("apply_only")}
+    gone = {(old.cluster, old.identity): old for old in leaving if old.address and not old.is_protected}
     renamed: dict[Subject, OldResource | None] = {}
 
     def can_come_first(subject: Subject) -> bool:

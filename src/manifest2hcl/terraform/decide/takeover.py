@@ -10,7 +10,7 @@ from manifest2hcl.core.findings import Finding, with_steps
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import grouped
 from manifest2hcl.hcl.syntax import INSTANCE_KEY, without_keys
-from manifest2hcl.terraform.decide.pairing import Pairs, pair_exactly, pair_through_variables, spellings
+from manifest2hcl.terraform.decide.pairing import Pairs, assumptions, pair_exactly, pair_through_variables, spellings
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import HelmRelease, Memory, OldResource, State
 
@@ -54,7 +54,9 @@ class Takeover:
                 advice = f"Take one out with: terraform state rm {shlex.quote(old.address)}"
                 message = f"{old.address} is a second resource for it in the state"
                 self.findings.append(Finding(rules.UNSAFE_REGENERATION, message, twin, advice=advice))
-        self.findings += pair_through_variables(left, bundle, held, {})[1]
+        values: dict[str, str] = {}
+        self.findings += pair_through_variables(left, bundle, held, values)[1]
+        self.findings += assumptions(values)
         return held
 
     def _old_blocks(self, memory: Memory) -> Iterator[Finding]:

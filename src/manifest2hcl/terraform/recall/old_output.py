@@ -118,7 +118,7 @@ class _Recall:
 
     def _take_resource(self, file: OldFile, block: ReadBlock, remembered: Remembered, place: Place) -> None:
         address = ".".join(block.labels)
-        old = _old_resource(block, remembered, is_generated=file.is_generated)
+        old = resource_in(block, remembered, is_generated=file.is_generated)
         is_hook = file.is_generated and "local.release_" in str(block.attributes.get("count"))
         if ("count" in block.attributes and not is_hook) or "for_each" in block.attributes:
             problem = f"only its state can tell the instances of {address} apart"
@@ -219,8 +219,8 @@ def _holder(remembered: Remembered, block: ReadBlock) -> OldResource | None:
     return OldResource(identity, api_version, cluster=cluster, remembered=remembered, is_released=is_released)
 
 
-def _old_resource(block: ReadBlock, remembered: Remembered, *, is_generated: bool) -> OldResource | None:
-    resource_type = type_named(block.labels[0])
+def resource_in(block: ReadBlock, remembered: Remembered, *, is_generated: bool) -> OldResource | None:
+    resource_type = type_named(block.labels[0]) if block.type == "resource" and block.labels else None
     body = resource_type.read_block(block) if resource_type else None
     api_version, kind, name = dig(body, "apiVersion"), dig(body, "kind"), dig(body, "metadata", "name")
     namespace = dig(body, "metadata", "namespace") or ""

@@ -7,26 +7,11 @@ from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import group_kind_of
-from manifest2hcl.core.values import dig
-from manifest2hcl.kube.helm import KEEP_POLICY, has_keep_policy, hook_of
+from manifest2hcl.kube.helm import hook_of
 from manifest2hcl.kube.kinds import Worth, traits_of
-from manifest2hcl.settings.selectors import Selector
 from manifest2hcl.terraform.decide.pairing import spellings
+from manifest2hcl.terraform.decide.retaining import is_selected
 from manifest2hcl.terraform.memory import OldResource
-
-
-def is_released(old: OldResource, bundle: Bundle) -> bool:
-    rules_for_it = [entry for entry in bundle.settings.per_object if entry.retain is not None]
-    choices = [entry.retain for entry in rules_for_it if not entry.select or is_selected(old, entry.select, bundle)]
-    if choices and (old.address or choices[-1]):
-        return bool(choices[-1])
-    is_kept = old.remembered.get("kept") or has_keep_policy(dig(old.body, *KEEP_POLICY))
-    return bool(old.is_released or is_kept or old.values.get("apply_only") is True)
-
-
-def is_selected(old: OldResource, selector: Selector, bundle: Bundle) -> bool:
-    identities = spellings(old, bundle)
-    return any(selector.matches(old.api_version, kind, namespace, name) for _, kind, namespace, name in identities)
 
 
 def check_destroyed(destroyed: Sequence[OldResource], bundle: Bundle) -> Iterator[Finding]:
@@ -38,6 +23,7 @@ def check_destroyed(destroyed: Sequence[OldResource], bundle: Bundle) -> Iterato
         traits = traits_of(group_kind_of(old.api_version, old.identity.kind))
         selector = shlex.quote(str(old))
         advice = f"To keep the object without Terraform, add --retain {selector}. To destroy it, write with --force."
+        advice += "\nFor sync, list it under retain in a conversion."
         identities = spellings(old, bundle)
         twin = next(filter(None, map(present.get, identities)), None)
         if twin and old.cluster == bundle.settings.cluster:
@@ -51,7 +37,7 @@ def check_destroyed(destroyed: Sequence[OldResource], bundle: Bundle) -> Iterato
             yield Finding(
                 rules.DESTROYS_DATA, f"{old} has left the input, and destroying it {traits.cost}", advice=advice
             )
-        elif dig(old.values, "lifecycle", 0, "prevent_destroy"):
+        elif old.is_protected:
             yield Finding(rules.DESTROYS_DATA, f"{old} has left the input, and has prevent_destroy", advice=advice)
 
 

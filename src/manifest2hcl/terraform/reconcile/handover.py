@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, with_steps
-from manifest2hcl.core.values import Path, dig, show_path
-from manifest2hcl.kube.removals import first_removal
+from manifest2hcl.core.values import Path, show_path
+from manifest2hcl.kube.removals import removals
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.resources import Placement, Resource
@@ -36,7 +36,7 @@ def check_lost_arguments(resource: Resource, old: OldResource) -> Iterator[Findi
     lost = {}
     if old.cluster and old.cluster != subject.settings.cluster:
         lost[f"provider = {old.values['provider'].code}"] = "Give the provider with -p or --kubectl-provider."
-    if dig(old.values, "lifecycle", 0, "prevent_destroy") and "prevent_destroy" not in resource.lifecycle:
+    if old.is_protected and "prevent_destroy" not in resource.lifecycle:
         lost["prevent_destroy"] = "Set prevent_destroy: true in manifest2hcl.yaml."
     for argument, cure in lost.items():
         message = f"{old.address} has {argument}, which the new output lacks"
@@ -59,7 +59,7 @@ def _removed(placement: Placement, *, by_position: bool) -> Path | None:
     # Without --import, the allocated values of an export go, which changes nothing.
     if subject.manifest.is_export and old.has_import and not subject.is_adopted:
         return None
-    return first_removal(old.body, subject.manifest.body, subject.facts, by_position=by_position)
+    return next(removals(old.body, subject.manifest.body, subject.facts, by_position=by_position), None)
 
 
 def _by_hand(placement: Placement, old: OldResource, problem: str) -> Finding:

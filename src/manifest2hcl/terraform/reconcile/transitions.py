@@ -1,21 +1,18 @@
 """How each state gets from where it is to the new resources."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
 from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import Former, Memory, OldResource
 from manifest2hcl.terraform.reconcile import handover
-from manifest2hcl.terraform.reconcile.departures import (
-    check_destroyed,
-    check_retain_selectors,
-    is_released,
-)
+from manifest2hcl.terraform.reconcile.departures import check_destroyed, check_retain_selectors
 from manifest2hcl.terraform.reconcile.frozen_edits import check_edit
-from manifest2hcl.terraform.reconcile.history import Chain, chains_of, check_addresses
+from manifest2hcl.terraform.reconcile.history import Chain, chains_of, check_addresses, check_neighbours
+from manifest2hcl.terraform.reconcile.owned_objects import check_owners
 from manifest2hcl.terraform.reconcile.providers import check_providers
+from manifest2hcl.terraform.reconcile.summary import summarise
 from manifest2hcl.terraform.resources import Module, Part, Resource
 
 
@@ -54,14 +51,14 @@ _NONE = Transition()
 
 def reconcile(module: Module, orphans: Memory, folder: Folder) -> list[Reconciled]:
     resources = [resource for part in module.parts for resource in part.resources]
-    released = {old for part in module.parts for old in part.leaving if is_released(old, part.conversion.bundle)}
+    released = module.released
     heirs = {
         item.placement.address: (item.placement.subject.manifest, item.placement.subject.old) for item in resources
     }
     # An object that was to be destroyed earlier has no claim to its addresses.
     olds = [old for _, old in heirs.values() if old]
     olds += [old for part in module.parts for old in part.leaving if old.address or old in released]
-    succeeded = {former.address for item in resources for former in item.succeeds}
+    succeeded = {former.address for item in resources if item.succeeds for former in item.succeeds.lineage}
     taken = {*heirs, *(item.placement.trigger_address for item in resources if item.trigger is not None)}
     claimed = taken | succeeded | {former.address for old in olds for former in old.lineage}
     results = []
@@ -74,16 +71,18 @@ def reconcile(module: Module, orphans: Memory, folder: Folder) -> list[Reconcile
         findings = [*part.findings, *_findings(part, transitions, released, folder)]
         findings += check_addresses(olds, heirs) if part is module.parts[0] else ()
         results.append(Reconciled(part, transitions, [item for item in departures if item.chains], findings))
-    summary = _summary(module, released, orphans)
-    return [results[0]._replace(findings=[*results[0].findings, *summary]), *results[1:]]
+    subjects = [resource.placement.subject for resource in resources]
+    overall = [*check_neighbours(subjects, folder), *check_owners(module), *summarise(module, orphans)]
+    return [results[0]._replace(findings=[*results[0].findings, *overall]), *results[1:]]
 
 
 def _transition(resource: Resource, taken: set[str]) -> Transition:
     placement, subject, old = resource.placement, resource.placement.subject, resource.placement.subject.old
-    if not (old or resource.succeeds or subject.is_adopted):
+    earlier = old or resource.succeeds
+    if not (earlier or subject.is_adopted):
         return _NONE
     # Terraform refuses to move or remove an address that is declared.
-    formers = [former for former in (old.lineage if old else resource.succeeds) if former.address not in taken]
+    formers = [former for former in earlier.lineage if former.address not in taken] if earlier else []
     own, released = chains_of(formers, Former(placement.address, subject.manifest.api_version))
     moves = own.moves if own else []
     if old and resource.trigger is not None and not subject.settings.eject:
@@ -104,7 +103,7 @@ def _departure(old: OldResource, taken: set[str], is_let_go: bool) -> Departure:
 
 
 def _findings(
-    part: Part, transitions: Sequence[Transition], released: set[OldResource], folder: Folder
+    part: Part, transitions: Sequence[Transition], released: Collection[OldResource], folder: Folder
 ) -> Iterator[Finding]:
     bundle = part.conversion.bundle
     for resource in part.resources:
@@ -125,31 +124,3 @@ def _findings(
         or any(item.placement.subject.is_run or "live" in item.remembered for item in part.resources)
     )
     yield from check_providers(part, folder, reads_cluster=reads_cluster)
-
-
-def _summary(module: Module, released: set[OldResource], orphans: Memory) -> Iterator[Finding]:
-    """Say what the next apply will create, replace and destroy."""
-    known = [part for part in module.parts if part.conversion.memory.exists or part.conversion.state or orphans.exists]
-    resources = [resource for part in known for resource in part.resources]
-    leaving = [old for part in module.parts for old in part.leaving if old.address]
-    patches = {".".join(placed.block.labels) for part in module.parts for placed in part.closing}
-    memories = [orphans, *(part.conversion.memory for part in module.parts)]
-    old_patches = [address for memory in memories for address in memory.patch_addresses if address not in patches]
-    groups = {
-        "new": [str(item.placement.subject.manifest) for item in resources if _is_new(item)],
-        "Terraform will replace": [str(item.placement.subject.manifest) for item in resources if _is_triggered(item)],
-        "Terraform will destroy": [*(str(old) for old in leaving if old not in released), *old_patches],
-        "retained, and no longer managed": [str(old) for old in leaving if old in released],
-    }
-    if parts := [f"{label}: {', '.join(names)}" for label, names in groups.items() if names]:
-        yield Finding(rules.CHANGED_OBJECTS, "; ".join(parts))
-
-
-def _is_new(resource: Resource) -> bool:
-    subject = resource.placement.subject
-    return not (subject.is_adopted or (subject.old and subject.old.address))
-
-
-def _is_triggered(resource: Resource) -> bool:
-    old = resource.placement.subject.old
-    return old is not None and None not in (old.trigger, resource.trigger) and old.trigger != resource.trigger

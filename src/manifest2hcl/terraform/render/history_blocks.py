@@ -15,6 +15,7 @@ from manifest2hcl.terraform.blocks import (
     KUBERNETES,
     LOOKUP_TYPE,
     Placed,
+    lifecycle,
     live_objects,
     postcondition,
     provider_attribute,
@@ -104,7 +105,7 @@ def _sole_manager(resource: Resource) -> Block:
     )
     if not resource.placement.subject.facts.built_in:
         message += f". If this stays, its CRD hides the managers: convert with --ignore {rules.SHARED_FIELDS.id}."
-    return postcondition(condition, message)
+    return lifecycle(postcondition(condition, message))
 
 
 def _import(resource: Resource, prefix: str = "") -> Block:
@@ -123,7 +124,7 @@ def _moves(manifest: Manifest, moves: Sequence[tuple[str, str]], comments: Seque
 
 
 def _removed(manifest: Manifest, address: str, comments: Sequence[str], *, destroys: bool) -> Placed:
-    body: Body = [{"from": Expression.of(address)}, Block("lifecycle", (), [{"destroy": destroys}])]
+    body: Body = [{"from": Expression.of(address)}, lifecycle({"destroy": destroys})]
     return Placed(manifest, Block("removed", (), body, comments), terraform=7)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.hcl.writer import Block
-from manifest2hcl.terraform.blocks import TRIGGER_TYPE, Placed, live_objects
+from manifest2hcl.terraform.blocks import TRIGGER_TYPE, Placed, lifecycle, live_objects
 from manifest2hcl.terraform.remembered import as_comments
 from manifest2hcl.terraform.resources import HookedRelease
 
@@ -20,7 +20,7 @@ def release_blocks(release: HookedRelease, watcher: str = "") -> Iterator[Placed
     name, manifest = f"release_{release.name}", release.subjects[0].manifest
     ignoring = {"ignore_changes": [Expression.of("input")]}
     watching = {"replace_triggered_by": [Expression.of(watcher)]} if watcher else {}
-    frozen, renewed = (Block("lifecycle", (), [arguments]) for arguments in (ignoring, ignoring | watching))
+    frozen, renewed = lifecycle(ignoring), lifecycle(ignoring | watching)
     remembered = {"release": release.name} | ({"event": release.event_if_live} if release.event_if_live else {})
     changing = {"triggers_replace": release.digest, "input": Expression.of("plantimestamp()")}
     first = {"input": {"time": Expression.of(f"{release.address}.input"), "event": _first_event(release)}}

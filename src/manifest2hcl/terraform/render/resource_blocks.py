@@ -10,6 +10,7 @@ from manifest2hcl.terraform.blocks import (
     KUBERNETES,
     READ_TYPE,
     Placed,
+    lifecycle,
     postcondition,
     provider_attribute,
     target_attributes,
@@ -59,7 +60,7 @@ def _body(resource: Resource) -> Body:
     if timeouts := {key: value for key, value in timeouts.items() if key in resource.declaration.timed_actions}:
         body.append(Block("timeouts", (), [timeouts]))
     if resource.lifecycle:
-        body.append(Block("lifecycle", (), [dict(resource.lifecycle)]))
+        body.append(lifecycle(dict(resource.lifecycle), *resource.declaration.postconditions))
     if resource.depends_on:
         body.append({"depends_on": list(map(Expression.of, resource.depends_on))})
     return body
@@ -77,7 +78,7 @@ def _success_check(resource: Resource) -> Block:
     body = [
         provider_attribute(subject.settings.provider) | _count(resource),
         *target_attributes(subject.manifest.api_version, subject.identity),
-        postcondition(condition, message),
+        lifecycle(postcondition(condition, message)),
         {"depends_on": [Expression.of(placement.address)]},
     ]
     return Block("data", (READ_TYPE, placement.last_address.rpartition(".")[2]), body)

@@ -9,7 +9,7 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
 from manifest2hcl.hcl.syntax import ReadBlock
-from manifest2hcl.hcl.writer import Body
+from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.kube.catalog import KindFacts
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.blocks import KUBERNETES
@@ -39,6 +39,7 @@ class Declaration(NamedTuple):
     timed_actions: Sequence[str] = ("create",)
     # The provider's source and its least version.
     requirement: tuple[str, str] = KUBERNETES
+    postconditions: Sequence[Block] = ()
 
 
 class Draft(ABC):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
-from manifest2hcl.kube.kinds import ADMISSION, CRD, RBAC
+from manifest2hcl.kube.kinds import ADMISSION, CRD, RBAC, REVISIONS
 from manifest2hcl.terraform.subject import Subject
 
 _INJECTORS = ("cert-manager.io/inject-", "service.beta.openshift.io/inject-cabundle")
@@ -15,6 +15,11 @@ _PEM_START = "LS0tLS1CRUdJT"
 def taken_over(subject: Subject) -> list[Path]:
     paths = _overwritten(subject.manifest, subject.is_autoscaled)
     return [path for path in paths if subject.manifest.get(*path) is not None]
+
+
+def counted(manifest: Manifest) -> list[Path]:
+    """An export keeps these for its import. kubernetes_manifest accepts any annotations anyway."""
+    return [path for path in REVISIONS if manifest.is_export and manifest.get(*path) is not None]
 
 
 def _overwritten(manifest: Manifest, is_autoscaled: bool) -> Iterator[Path]:

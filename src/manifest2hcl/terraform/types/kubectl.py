@@ -18,7 +18,7 @@ from manifest2hcl.kube.kinds import CRD, traits_of
 from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types.base import Declaration, Draft, ResourceType, Sharing
-from manifest2hcl.terraform.types.controller_fields import taken_over
+from manifest2hcl.terraform.types.controller_fields import counted, taken_over
 from manifest2hcl.terraform.types.server_defaults import write_defaults
 from manifest2hcl.terraform.types.wait_blocks import condition_blocks, wait_of
 
@@ -66,7 +66,7 @@ class _Draft(Draft):
     def declare(self, sharing: Sharing) -> Declaration:
         subject, manifest = self.subject, self.subject.manifest
         # ignore_fields only hides drift: the value would still be sent, and would reset the controller's.
-        paths = taken_over(subject)
+        paths = [*taken_over(subject), *counted(manifest)]
         findings = [Finding(rules.CONTROLLER_FIELD, f"{show_path(path)} is left out", manifest, path) for path in paths]
         findings += [loss for loss in subject.losses if loss.rule is rules.FEATURE_GATE]
         apply_edits(manifest, [(path, REMOVE) for path in paths])

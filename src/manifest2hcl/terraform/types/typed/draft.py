@@ -21,6 +21,7 @@ from manifest2hcl.terraform.types.typed.ignoring import (
     cleared_parts,
     ignored_parts,
     reference_to,
+    variable_identity,
     was_ignored,
 )
 from manifest2hcl.terraform.types.typed.inheritance import check_account, notes_on, with_inherited
@@ -67,14 +68,18 @@ class TypedDraft(CommonDraft):
         if self.needs_guard:
             lifecycle["create_before_destroy"] = True
             notes.append(_GUARD)
-        references = (reference_to(self.known.block, path) for path in self._ignored)
+        pinned = variable_identity(self.subject) if self.needs_guard else {}
+        references = (reference_to(self.known.block, path) for path in [*self._ignored, *pinned])
         if listed := list(dict.fromkeys(filter(None, references))):
             lifecycle["ignore_changes"] = listed
             notes += dict.fromkeys(filter(None, self._ignored.values()))
         lists = {"inherited": self._inherited, "cleared": cleared_parts(self.subject)}
         remembered = {key: names for key, names in lists.items() if names}
         requirement = (KUBERNETES[0], "3.0") if self._needs_version_3 else KUBERNETES
-        return Declaration(self._body, notes, self._warnings, lifecycle, remembered, self.known.timeouts, requirement)
+        checks = list(pinned.values())
+        return Declaration(
+            self._body, notes, self._warnings, lifecycle, remembered, self.known.timeouts, requirement, checks
+        )
 
     def path_in_block(self, path: Path) -> Path:
         return argument_path(self.known.block, path)[0]

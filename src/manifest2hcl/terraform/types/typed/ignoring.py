@@ -6,12 +6,15 @@ from functools import lru_cache
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, dig, show_path
+from manifest2hcl.hcl.calls import one_line
 from manifest2hcl.hcl.strings import quoted
+from manifest2hcl.hcl.writer import Block
 from manifest2hcl.kube.kinds import ADMISSION
 from manifest2hcl.kube.platforms import added_by_platforms
 from manifest2hcl.kube.pod_parts import containers_in
+from manifest2hcl.terraform.blocks import postcondition
 from manifest2hcl.terraform.subject import Subject
-from manifest2hcl.terraform.types.controller_fields import taken_over
+from manifest2hcl.terraform.types.controller_fields import counted, taken_over
 from manifest2hcl.terraform.types.typed.mapping import GROUP, BlockType, TypedKind
 
 _OWNED = "A controller sets what ignore_changes lists."
@@ -23,7 +26,8 @@ _JOB_SPECS: dict[str, Path] = {"Job": ("spec",), "CronJob": ("spec", "jobTemplat
 def ignored_parts(subject: Subject, known: TypedKind) -> dict[Path, str | None]:
     """Each with the comment that says why, unless the settings name it."""
     manifest = subject.manifest
-    parts: dict[Path, str | None] = dict.fromkeys([*taken_over(subject), *_missing_bundles(manifest)], _OWNED)
+    owned = [*taken_over(subject), *counted(manifest), *_missing_bundles(manifest)]
+    parts: dict[Path, str | None] = dict.fromkeys(owned, _OWNED)
     added = [path for path in added_by_platforms(manifest) if not _is_hidden(path)]
     cleared = cleared_parts(subject)
     parts |= {path: _ADDED for path in added if not (cleared and show_path(path) in cleared)}
@@ -32,6 +36,18 @@ def ignored_parts(subject: Subject, known: TypedKind) -> dict[Path, str | None]:
         if is_imported or _is_altered(manifest) or was_ignored(subject, known, part):
             parts[part] = _ALTERED
     return parts | dict.fromkeys(subject.given_computed_fields)
+
+
+def variable_identity(subject: Subject) -> dict[Path, Block]:
+    """Under another name, create_before_destroy would succeed. So a new one is ignored, and then fails a check."""
+    checks: dict[Path, Block] = {}
+    for key in ("name", "namespace"):
+        value = subject.manifest.get("metadata", key)
+        # An edit by hand would not reach the check.
+        if type(value) is Expression and not subject.settings.eject:
+            message = f"A new {key} would replace this {subject.identity.kind}. If you mean that, apply with -replace."
+            checks["metadata", key] = postcondition(f"self.metadata[0].{key} == tostring({one_line(value)})", message)
+    return checks
 
 
 def cleared_parts(subject: Subject) -> list[str]:

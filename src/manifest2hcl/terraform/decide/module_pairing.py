@@ -1,0 +1,87 @@
+"""Pair the objects of all conversions with the old resources of all, since an object may go from one to another."""
+
+from collections.abc import Sequence
+
+from manifest2hcl.core import rules
+from manifest2hcl.core.findings import Finding
+from manifest2hcl.core.values import without
+from manifest2hcl.kube.kinds import Worth, traits_of
+from manifest2hcl.terraform.decide.pairing import Pairs, assumptions, pair_exactly, pair_through_variables
+from manifest2hcl.terraform.decide.retaining import is_released
+from manifest2hcl.terraform.memory import Memory, OldResource
+from manifest2hcl.terraform.resources import Conversion
+
+
+class ModulePairing:
+    """The surest pairs are made first."""
+
+    def __init__(self, conversions: Sequence[Conversion], orphans: Memory) -> None:
+        """`orphans` is what conversions wrote that are gone."""
+        self.pairs: Pairs = {}
+        self.findings = [*orphans.problems, *orphans.unidentified.values()]
+        self._conversions, self._orphans = conversions, orphans
+        self._left = [
+            old for item in conversions for old in pair_exactly(item.memory.resources, item.bundle, self.pairs)
+        ]
+        self._left += orphans.resources
+        memories = [orphans, *(conversion.memory for conversion in conversions)]
+        defaults = {name: value for memory in memories for name, value in memory.variable_defaults.items()}
+        known = {f"var.{name}": value for name, value in defaults.items() if type(value) is str}
+        values = dict(known)
+        for conversion in conversions:
+            offered = self._in_cluster(conversion)
+            self._settle(offered, pair_exactly(offered, conversion.bundle, self.pairs))
+        turns = [(conversion, offer) for offer in (self._own, self._in_cluster) for conversion in conversions]
+        for conversion, offer in turns:
+            self._pair_through_variables(conversion, offer(conversion), values)
+        for conversion, offer in turns:
+            self._pair_against_values(conversion, offer(conversion))
+        self.findings = [*dict.fromkeys(self.findings), *assumptions(without(values, *known))]
+        # What each variable has stood for so far, by its name.
+        self.variable_values = defaults | {code.removeprefix("var."): text for code, text in values.items()}
+
+    def leaving(self) -> list[list[OldResource]]:
+        """For each conversion. An orphan goes to the first that retains it, or else to the first of all."""
+        left = set(self._left)
+        leaving = [[old for old in item.memory.resources if old in left] for item in self._conversions]
+        for old in filter(left.__contains__, self._orphans.resources):
+            retains = [is_released(old, item.bundle) for item in self._conversions]
+            leaving[retains.index(True) if any(retains) else 0].append(old)
+        return leaving
+
+    def _own(self, conversion: Conversion) -> list[OldResource]:
+        own = set(conversion.memory.resources)
+        return [old for old in self._left if old in own]
+
+    def _in_cluster(self, conversion: Conversion) -> list[OldResource]:
+        """The same object in another cluster is another object."""
+        return [old for old in self._left if old.cluster == conversion.bundle.settings.cluster]
+
+    def _settle(self, offered: Sequence[OldResource], left: Sequence[OldResource]) -> None:
+        paired = {*offered} - {*left}
+        self._left = [old for old in self._left if old not in paired]
+
+    def _pair_through_variables(
+        self, conversion: Conversion, offered: list[OldResource], values: dict[str, str]
+    ) -> None:
+        declared = [old for old in offered if old.address]
+        left, ambiguities = pair_through_variables(declared, conversion.bundle, self.pairs, values)
+        self.findings += ambiguities
+        # What was to be destroyed earlier says nothing of what a variable stands for now.
+        released = [old for old in offered if old.is_released]
+        left += pair_through_variables(released, conversion.bundle, self.pairs, values)[0]
+        self._settle([*declared, *released], left)
+
+    def _pair_against_values(self, conversion: Conversion, offered: list[OldResource]) -> None:
+        """Each state may give a variable another value than the one that is known. If not, the object is replaced."""
+        unpaired = [manifest for manifest in conversion.bundle if manifest not in self.pairs]
+        values: dict[str, str] = {}
+        offered = [old for old in offered if not any(is_released(old, item.bundle) for item in self._conversions)]
+        self._pair_through_variables(conversion, offered, values)
+        self.findings += assumptions(values)
+        for manifest in filter(self.pairs.__contains__, unpaired):
+            old, traits = self.pairs[manifest], traits_of(manifest.group_kind)
+            if traits.worth is Worth.DATA or old.is_protected:
+                message = f"with the known values of the variables it is not {old}, and replacing that {traits.cost}"
+                advice = "If the two are one object in each state, or you mean to replace it, write with --force."
+                self.findings.append(Finding(rules.DESTROYS_DATA, message, manifest, advice=advice))
