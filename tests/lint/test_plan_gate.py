@@ -49,3 +49,30 @@ def service(port, planned_target=None, **others):
 )
 def test_changes(changes, expected):
     assert errors(*changes) == expected
+
+
+def owned(item, *kinds):
+    references = [{"apiVersion": "v1", "kind": kind, "name": "a", "uid": "u"} for kind in kinds]
+    item["manifest"]["metadata"]["ownerReferences"] = references
+    return item
+
+
+@pytest.mark.parametrize(
+    ("action", "owners", "expected"),
+    [
+        ("no-op", ["ConfigMap"], ["destroys-data"]),
+        ("forget", ["ConfigMap"], ["destroys-data"]),
+        ("delete", ["ConfigMap"], []),
+        ("no-op", ["ConfigMap", "Secret"], []),
+    ],
+)
+def test_what_goes_with_its_owner(action, owners, expected):
+    child = owned(service(80), *owners)
+    changes = [(["delete"], values("ConfigMap"), None), ([action], child, child if action == "no-op" else None)]
+    assert errors(*changes) == expected
+
+
+def test_a_claim_that_is_a_hook_is_judged_like_any_other():
+    claim = values("PersistentVolumeClaim")
+    claim["manifest"]["metadata"]["annotations"] = {"helm.sh/hook": "pre-install"}
+    assert errors((["delete"], claim, None)) == ["destroys-data"]

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 
@@ -76,6 +77,12 @@ class Module:
         state = self.must("show", "-json")
         result = run("adopt", "-", "--context=test", "--yes", stdin=state, cwd=self.folder, env=self.environment)
         assert result.returncode == 0, result.stderr
+
+    def gate(self):
+        """The rules for which lint fails the next plan."""
+        self.must("plan", "-out=plan")
+        result = run("lint", "--isolated", "--output-format=json", "-", stdin=self.must("show", "-json", "plan"))
+        return [item["rule"] for item in json.loads(result.stdout) if item["severity"] == "error"]
 
     def write(self, text):
         (self.folder / "main.tf").write_text(text)

@@ -155,9 +155,7 @@ def test_one_import_serves_a_cluster_that_lacks_the_crd(module, cluster, namespa
 def test_lint_judges_a_plan(module, namespace):
     def judged(text):
         module.write(text)
-        module.must("plan", "-out=plan")
-        result = run("lint", "--isolated", "--output-format=json", "-", stdin=module.must("show", "-json", "plan"))
-        return [item["rule"] for item in json.loads(result.stdout) if item["severity"] == "error"]
+        return module.gate()
 
     service = doc("Service", "spec: {ports: [{port: 80}]}", metadata=f"namespace: {namespace}")
     workload = deployment(metadata=f"namespace: {namespace}")
