@@ -1,3 +1,3 @@
 """Turn Kubernetes manifests into Terraform. docs/python.md describes the library interface."""
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"

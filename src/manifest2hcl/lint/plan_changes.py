@@ -17,6 +17,7 @@ from manifest2hcl.lint.plan_edits import Problem, edit_problems, handover_proble
 from manifest2hcl.read.plans import configured_resources, configured_values
 
 _ADVICE = "Do not apply this plan. Convert over the output that was last applied, or turn the rule off if you mean it."
+_STEP_BY_STEP = "Do not apply this plan. Apply the skipped outputs in turn, so that the type changes in its own apply."
 
 
 class _Change(NamedTuple):
@@ -57,18 +58,20 @@ def judge_plan(plan: Document, crds: Sequence[Manifest], kubernetes_version: str
         heirs = [other for other in arriving.get(identity, ()) if other is not change]
         heir = next((other for other in heirs if change.cluster in (None, other.cluster)), None)
         problems: list[Problem] = []
+        advice = _ADVICE
         if change.deletes:
             problems += _deletion(change, manifest, heir.after if heir else None, catalog)
         elif change.after and "update" in change.actions:
             problems += edit_problems(old, change.after, catalog, is_import=change.is_import)
         elif heir and heir.after and not change.after:
             problems += handover_problems(old, heir.after, configured_values(heir.expressions), catalog)
+            advice = _STEP_BY_STEP
         owner = last_owner(manifest.body, identity.namespace, deleted)
         if owner and not change.deletes and not is_disposable(manifest):
             message = f"the plan deletes {owner.kind}/{owner.name}, and so Kubernetes {manifest}, which that owns"
             problems.append((rules.DESTROYS_DATA, message))
         for rule, message in problems:
-            yield Finding(rule, f"{old.address}: {message}", at=Place(plan.source), advice=_ADVICE)
+            yield Finding(rule, f"{old.address}: {message}", at=Place(plan.source), advice=advice)
 
 
 def _deletion(change: _Change, manifest: Manifest, heir: Instance | None, catalog: Catalog) -> Iterator[Problem]:
