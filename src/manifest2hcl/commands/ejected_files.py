@@ -22,7 +22,8 @@ def refuse_ejected(job: Job, paths: Collection[str]) -> None:
     listed = existing_text(os.path.join(job.folder, _LIST)).splitlines()
     for path in paths:
         if os.path.basename(path) in listed and os.path.isfile(path) and not job.settings.force:
-            raise unsafe(path, "this file was ejected, and may have been edited since", "To replace it, add --force.")
+            advice = "To replace it, add --force. A chart then makes its passwords anew, and the file of values too."
+            raise unsafe(path, "this file was ejected, and may have been edited since", advice)
 
 
 def lacks_versions(job: Job, folder: Folder) -> bool:
@@ -46,6 +47,14 @@ def companions(job: Job, output: Output, written: Collection[str], folder: Folde
         stem = os.path.splitext(os.path.basename(job.output))[0] if job.output else "secrets"
         yield _values_file(job, _beside(job, stem + PRIVATE_SUFFIX), output)
         yield _with_lines(job, ".gitignore", [git_pattern(stem + PRIVATE_SUFFIX)])
+
+
+def check_caller(output: Output, folder: Folder) -> Iterator[Finding]:
+    """Terraform reads a file of values only in a root module."""
+    if output.secret_values and folder.caller:
+        message = f"{folder.caller.file} calls this module, and must now give it: {', '.join(output.secret_values)}"
+        advice = f"Move the {PRIVATE_SUFFIX} file to the root module, declare these variables there, and pass them on."
+        yield Finding(rules.UNKNOWN_VALUE, message, advice=advice).at_level(Level.WARNING)
 
 
 def notices(output: Output) -> Iterator[Finding]:

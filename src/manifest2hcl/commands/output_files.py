@@ -29,7 +29,8 @@ def plan_folder(
     jobs = [item.job for item in loaded]
     on_disk = OutputFolder(jobs[0].folder, jobs)
     writers = all_or_none(lambda item: _Writer(item, on_disk), loaded)
-    stale = on_disk.orphans(jobs[0].settings_file, conversions) if jobs[0].settings_file else []
+    orphaned = on_disk.orphans(jobs[0].settings_file, conversions) if jobs[0].settings_file else []
+    stale = [path for paths in orphaned for path in paths]
     replaced = {*stale, *(path for writer in writers for path in writer.own)}
     # Our own override files say nothing of what the user has set up.
     neighbours = [
@@ -44,7 +45,8 @@ def plan_folder(
     outputs = {}
     if in_module:
         orphans = [
-            _old_file(path, on_disk) for path in stale if on_disk.files[path].is_terraform and not is_override(path)
+            [_old_file(path, on_disk) for path in paths if on_disk.files[path].is_terraform and not is_override(path)]
+            for paths in orphaned
         ]
         results = pipeline.convert_into_module([item.conversion() for item in in_module], folder, orphans, processes)
         outputs = dict(zip(in_module, results, strict=True))
@@ -129,6 +131,7 @@ class _Writer:
         output.files.clear()
         has_override = self.on_disk.is_generated(self.override)
         companions = list(ejected_files.companions(self.job, output, list(texts), folder))
+        output.findings.extend(ejected_files.check_caller(output, folder))
         is_required = ejected_files.lacks_versions(self.job, folder) or not output.providers
         if not is_required and kubectl_requirement.needs_override(output, folder, has_one=has_override):
             banner = headers.banner(*self._origin(None))

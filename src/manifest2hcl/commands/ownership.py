@@ -55,14 +55,13 @@ class OutputFolder:
         origin = self._origins.get(name)
         return bool(origin and origin.conversion and job.settings_file and not self._is_from(origin, job.settings_file))
 
-    def orphans(self, settings_file: str, conversions: Collection[str]) -> list[str]:
-        """What conversions wrote that the settings file no longer has."""
+    def orphans(self, settings_file: str, conversions: Collection[str]) -> list[list[str]]:
+        """The files of each conversion that the settings file no longer has."""
         source = recorded(settings_file, self.path)
         return [
-            name
+            [name for name, origin in files if origin.source == source]
             for conversion, files in self._by_conversion.items()
-            for name, origin in files
-            if conversion and conversion not in conversions and origin.source == source
+            if conversion and conversion not in conversions
         ]
 
     def _is_unclaimed(self, name: str, job: Job) -> bool:

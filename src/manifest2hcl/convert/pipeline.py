@@ -65,18 +65,19 @@ def convert(inputs: Inputs, settings: Settings, destination: Destination, proces
 
 
 def convert_into_module(
-    conversions: Sequence[Request], folder: Folder, orphans: Sequence[OldFile], processes: int = 1
+    conversions: Sequence[Request], folder: Folder, orphans: Sequence[Sequence[OldFile]], processes: int = 1
 ) -> list[Output]:
     """All or none, since an object may be on its way from one conversion to another.
 
-    `orphans` were written by conversions that are gone.
+    `orphans` has the files of each conversion that is gone.
     """
-    old_files = [*(conversion.destination.previous for conversion in conversions), orphans]
+    old_files = [*(conversion.destination.previous for conversion in conversions), *orphans]
     is_large = sum(len(file.source.text) for files in old_files for file in files) > WORTH_A_PROCESS
     read_old_files = (lambda: [file.reading for files in old_files for file in files]) if is_large else None
     normalised = normalise([conversion[:2] for conversion in conversions], processes, read_old_files)
     caught_up = all(conversion.settings.caught_up for conversion in conversions)
-    *memories, orphaned = recall(old_files, folder.declared, caught_up=caught_up)
+    recalled = recall(old_files, folder.declared, caught_up=caught_up)
+    memories, orphaned = recalled[: len(conversions)], recalled[len(conversions) :]
     undecided = [
         Conversion(item.bundle, item.losses, memory, _state(conversion.inputs, item), item.again)
         for conversion, item, memory in zip(conversions, normalised, memories, strict=True)

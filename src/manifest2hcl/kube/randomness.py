@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path, show_path
 
 _PEM_BLOCK = r"-----BEGIN [A-Z ]+-----[^-]*-----END [A-Z ]+-----"
 _LINE = rf"(?:{_PEM_BLOCK}|[^\n])*\n?"
 _TOKEN = rf"(?s){_PEM_BLOCK}|[A-Za-z0-9+/]+|."
+_CODE = r"\$\{[^}\n]*\}"
+_CONTEXT = 12
 # Shorter text may be the same in both by chance, as in a password with punctuation.
 _SHORTEST_FIXED = 4
 
@@ -27,8 +30,8 @@ def _differences(left: Any, right: Any, path: Path) -> Iterator[Path]:
     elif isinstance(left, list) and isinstance(right, list) and _differ(left, right):
         for index, pair in enumerate(zip(left, right, strict=False)):
             yield from _differences(*pair, (*path, index))
-    elif left != right and type(left) in (str, int) and _differ(str(left).split("\n"), str(right).split("\n")):
-        yield path
+    elif left != right and type(left) in (str, int, Expression):
+        yield from [path] if _differ(str(left).split("\n"), str(right).split("\n")) else []
 
 
 def _differ(left: list[Any], right: list[Any]) -> bool:
@@ -82,12 +85,23 @@ class Stencil:
             if match := re.compile(pattern).search(text, ends.get(pattern, 0)):
                 ends[pattern] = match.end()
                 found |= zip(line[1::2], match.groups(), strict=True)
+        # In a line that has been edited, a part is known by its length and by what stands on one side of it.
+        for line in self._lines:
+            for at in range(1, len(line), 2):
+                for pattern in _near_patterns(line, at):
+                    candidates = set(re.findall(pattern, text)) - set(found.values())
+                    if line[at] not in found and len(candidates) == 1:
+                        found[line[at]] = candidates.pop()
         return found
 
-    def filled(self, replace: Callable[[str, str, int], str]) -> Iterator[str]:
-        """`replace` is given each random part, the pattern of its line, and the number of its group there."""
+    def filled(self, replace: Callable[[str, list[tuple[str, int]]], str]) -> Iterator[str]:
+        """`replace` is given each random part, and the patterns that find it, each with the number of its group."""
         for line in self._lines:
-            yield from (replace(part, _pattern(line), at // 2) if at % 2 else part for at, part in enumerate(line))
+            for at, part in enumerate(line):
+                if at % 2:
+                    yield replace(part, [(_pattern(line), at // 2), *((near, 0) for near in _near_patterns(line, at))])
+                else:
+                    yield part
 
 
 def _split(line: str, other: str) -> list[str]:
@@ -114,5 +128,20 @@ def _pattern(line: list[str]) -> str:
     pieces = []
     for index, part in enumerate([*line[:-1], line[-1].removesuffix("\n")]):
         wildcard = r"((?s:.+?-----END [A-Z ]+-----).*?)" if "\n" in part else "(.+?)"
-        pieces.append(wildcard if index % 2 else re.sub(r"[][\\.+*?()|{}^$]", r"\\\g<0>", part))
+        pieces.append(wildcard if index % 2 else _fixed_pattern(part))
     return f"(?m)^{''.join(pieces)}$"
+
+
+def _near_patterns(line: list[str], at: int) -> list[str]:
+    before, part, after = (line[index].removesuffix("\n") for index in (at - 1, at, at + 1))
+    if not before or not after or "\n" in part:
+        return []
+    # Code is left out, since it may stand for anything.
+    before, after = re.split(_CODE, before)[-1], re.split(_CODE, after)[0]
+    sides = [(before[-_CONTEXT:], after[:1]), (before[-1:], after[:_CONTEXT])]
+    sides = [side for side in sides if len("".join(side)) > _SHORTEST_FIXED]
+    return [f"{_fixed_pattern(left)}(\\S{{{len(part)}}}){_fixed_pattern(right)}" for left, right in sides]
+
+
+def _fixed_pattern(text: str) -> str:
+    return ".*?".join(re.sub(r"[][\\.+*?()|{}^$]", r"\\\g<0>", piece) for piece in re.split(_CODE, text))

@@ -7,6 +7,7 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity
 from manifest2hcl.core.values import dig
 from manifest2hcl.hcl.syntax import without_keys
+from manifest2hcl.kube.helm import HOOK
 from manifest2hcl.terraform.remembered import Remembered
 
 _NO_OBJECT: dict[str, Any] = {}
@@ -56,6 +57,14 @@ class OldResource(NamedTuple):
 
     def __eq__(self, other: object) -> bool:
         return self is other
+
+    @property
+    def hook_events(self) -> str:
+        return str(dig(self.body, *HOOK) or "")
+
+    @property
+    def was_adopted(self) -> bool:
+        return self.has_import or bool(self.remembered.get("shared"))
 
     @property
     def is_protected(self) -> bool:

@@ -89,6 +89,8 @@ class HookedRelease(NamedTuple):
     # If the release may be live already: the objects that tell, and what a state's first apply then counts as.
     witnesses: Sequence[Subject] = ()
     event_if_live: str = ""
+    # Whether a state's first apply may have been a takeover. It counts as one until the release changes.
+    may_be_taken_over: bool = False
 
     @property
     def address(self) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding, Level
+from manifest2hcl.kube.kinds import RUNNING_KINDS
 from manifest2hcl.settings.suppression import is_silenced
 from manifest2hcl.terraform.subject import Subject
 from manifest2hcl.terraform.types import BY_OPTION, KUBECTL, MANIFEST, TYPED, type_named
@@ -126,7 +127,10 @@ def held_type(subject: Subject) -> ResourceType | None:
         return None
     # Before it had hooks that run, a chart's Jobs had the type of its other objects.
     asked = subject.remembered.get("asked", held.option)
-    return held if asked in (order[0].option, _first_possible(subject, order).option) or subject.is_run else None
+    is_preferred = asked in (order[0].option, _first_possible(subject, order).option)
+    # A hook's Job is typed whatever is asked for, and stays so once it is no hook.
+    was_run = subject.old and subject.old.hook_events and subject.manifest.group_kind in RUNNING_KINDS and held is TYPED
+    return held if is_preferred or subject.is_run or was_run else None
 
 
 def _first_possible(subject: Subject, order: Sequence[ResourceType]) -> ResourceType:

@@ -8,13 +8,15 @@ from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Identity
-from manifest2hcl.core.values import grouped
+from manifest2hcl.core.values import grouped, list_at
 from manifest2hcl.kube.kinds import JOB, JOB_TTL
 from manifest2hcl.kube.references import references_in
 from manifest2hcl.terraform.decide import hooks, renamed
 from manifest2hcl.terraform.decide.field_managers import sharing_of
 from manifest2hcl.terraform.decide.first_step import first_step
 from manifest2hcl.terraform.decide.graph import Graph
+from manifest2hcl.terraform.decide.hooked_releases import check_takeover, find_releases
+from manifest2hcl.terraform.decide.live_values import look_up_live_values
 from manifest2hcl.terraform.decide.module_pairing import ModulePairing
 from manifest2hcl.terraform.decide.ordering import Ordering
 from manifest2hcl.terraform.decide.owner_lookups import look_up_owners
@@ -25,7 +27,7 @@ from manifest2hcl.terraform.decide.retaining import is_released
 from manifest2hcl.terraform.decide.subjects import gather_subjects
 from manifest2hcl.terraform.decide.variables import variable_blocks
 from manifest2hcl.terraform.folder import Folder
-from manifest2hcl.terraform.memory import Memory
+from manifest2hcl.terraform.memory import Memory, OldResource
 from manifest2hcl.terraform.replacement import replace_trigger
 from manifest2hcl.terraform.resources import Conversion, HookedRelease, Module, Part, Placement, Resource
 from manifest2hcl.terraform.subject import Subject
@@ -35,10 +37,11 @@ _SHARED_NOTE = "It may have been taken over from another field manager, so edits
 _KEPT_NOTE = "Its chart asks never to delete it."
 
 
-def decide(conversions: Sequence[Conversion], orphans: Memory, folder: Folder) -> Module:
+def decide(conversions: Sequence[Conversion], orphans: Sequence[Memory], folder: Folder) -> Module:
     for conversion in conversions:
-        keep_random_names(conversion)
-    return _Decision(conversions, ModulePairing(conversions, orphans), folder).module
+        keep_random_names(conversion, orphans)
+    pairing = ModulePairing(conversions, orphans)
+    return _Decision(pairing.with_heritage(), pairing, folder).module
 
 
 class _Decision:
@@ -51,12 +54,11 @@ class _Decision:
         variables, findings = variable_blocks(bundles, self._declared, pairing.variable_values)
         self._without_ttl = set(filter(_drop_ttl, subjects))
         randoms = [RandomValues(group.subjects, conversion.again) for conversion, group in groups]
-        release_names: set[str] = set()
-        releases = [
-            hooks.find_releases(group.subjects, conversion.memory, release_names) for conversion, group in groups
-        ]
+        releases = find_releases([(group.subjects, conversion.memory) for conversion, group in groups])
         self._release_of = {item: release for own in releases for release in own for item in release.subjects}
-        self._live = {subject for random in randoms for subject in random.look_up_live_values()}
+        upgraded = [release for own in releases for release in own if release.event_if_live == "upgrade"]
+        self._witnesses = {subject for release in upgraded for subject in release.witnesses}
+        self._live = {subject for random in randoms for subject in look_up_live_values(random)}
 
         self._graph = graph = Graph()
         orderings = self._order(subjects, [release for own in releases for release in own])
@@ -81,9 +83,7 @@ class _Decision:
             opening = [*variables[index], *look_up_owners(group.subjects, self._placements, self._declared)]
             resources = [self._resource(self._placements[subject]) for subject in group.subjects]
             own = [*group.findings, *randoms[index].findings, *findings[index]]
-            own += [
-                finding for release in releases[index] for finding in hooks.check_takeover(release, conversion.memory)
-            ]
+            own += [finding for release in releases[index] for finding in check_takeover(release, conversion.memory)]
             own += [finding for resource in resources for finding in self._findings(resource)]
             leaving = [old for old in group.leaving if old not in succeeded]
             closing = patch_blocks(conversion.bundle)
@@ -123,6 +123,7 @@ class _Decision:
             "renamed": subject in self._renamed,
             "kept": subject.is_kept,
             "live": subject in self._live,
+            "witness": subject in self._witnesses,
         }
         remembered = {"asked": choice.asked, "run": subject.manifest.run, **flags, **declaration.remembered}
         notes = [
@@ -157,9 +158,10 @@ class _Decision:
             lifecycle["prevent_destroy"] = True
         if subject.is_created_once and not subject.is_imported_as(placement.draft.block_type):
             lifecycle["ignore_changes"] = Expression.of("all")
-        if has_trigger or subject.is_run:
-            address = self._release_of[subject].address if subject.is_run else placement.trigger_address
-            lifecycle["replace_triggered_by"] = [Expression.of(address)]
+        triggers = [placement.trigger_address] if has_trigger else []
+        triggers += [self._release_of[subject].address] if subject.is_run else []
+        if triggers:
+            lifecycle["replace_triggered_by"] = list(map(Expression.of, triggers))
         return lifecycle
 
     def _depends_on(self, subject: Subject) -> list[str]:
@@ -201,10 +203,19 @@ def _drop_ttl(subject: Subject) -> bool:
 def _trigger(placement: Placement) -> Any:
     subject = placement.subject
     # Terraform never deletes a retained object, so it cannot replace one.
-    if subject.is_retained or subject.is_run or subject.is_created_once or placement.draft.replaces_by_itself:
+    if subject.is_retained or subject.is_created_once or placement.draft.replaces_by_itself:
+        return None
+    if subject.is_run and not _was_plain_job(subject.old):
         return None
     # No digest can follow an edit by hand to nested blocks. The provider replaces a Job for most of them by itself.
     if subject.settings.eject and not placement.type.object_attribute:
         return None
     had_one = subject.old is not None and subject.old.trigger is not None
     return replace_trigger(subject.manifest.group_kind, subject.manifest.body, had_one=had_one)
+
+
+def _was_plain_job(old: OldResource | None) -> bool:
+    """A release's blocks trigger nothing as they are created, so a Job that becomes a hook keeps its own trigger."""
+    if not old or old.trigger is None:
+        return False
+    return not old.hook_events or len(list_at(old.values, "lifecycle", 0, "replace_triggered_by")) > 1

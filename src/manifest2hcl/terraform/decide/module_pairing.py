@@ -15,16 +15,16 @@ from manifest2hcl.terraform.resources import Conversion
 class ModulePairing:
     """The surest pairs are made first."""
 
-    def __init__(self, conversions: Sequence[Conversion], orphans: Memory) -> None:
-        """`orphans` is what conversions wrote that are gone."""
+    def __init__(self, conversions: Sequence[Conversion], orphans: Sequence[Memory]) -> None:
+        """`orphans` has what each conversion wrote that is gone."""
         self.pairs: Pairs = {}
-        self.findings = [*orphans.problems, *orphans.unidentified.values()]
+        self.findings = [stop for memory in orphans for stop in (*memory.problems, *memory.unidentified.values())]
         self._conversions, self._orphans = conversions, orphans
         self._left = [
             old for item in conversions for old in pair_exactly(item.memory.resources, item.bundle, self.pairs)
         ]
-        self._left += orphans.resources
-        memories = [orphans, *(conversion.memory for conversion in conversions)]
+        self._left += [old for memory in orphans for old in memory.resources]
+        memories = [*orphans, *(conversion.memory for conversion in conversions)]
         defaults = {name: value for memory in memories for name, value in memory.variable_defaults.items()}
         known = {f"var.{name}": value for name, value in defaults.items() if type(value) is str}
         values = dict(known)
@@ -40,11 +40,28 @@ class ModulePairing:
         # What each variable has stood for so far, by its name.
         self.variable_values = defaults | {code.removeprefix("var."): text for code, text in values.items()}
 
+    def with_heritage(self) -> list[Conversion]:
+        """A conversion that has the objects of one that is gone also remembers what that did."""
+        conversions = list(self._conversions)
+        for gone in self._orphans:
+            olds = set(gone.resources)
+            shares = [sum(self.pairs.get(manifest) in olds for manifest in item.bundle) for item in conversions]
+            index = shares.index(max(shares))
+            own = conversions[index].memory
+            memory = own._replace(
+                asked_types=own.asked_types if own.exists else gone.asked_types,
+                releases={**gone.releases, **own.releases},
+                helm_addresses=[*own.helm_addresses, *gone.helm_addresses],
+            )
+            conversions[index] = conversions[index]._replace(memory=memory)
+        return conversions
+
     def leaving(self) -> list[list[OldResource]]:
         """For each conversion. An orphan goes to the first that retains it, or else to the first of all."""
         left = set(self._left)
         leaving = [[old for old in item.memory.resources if old in left] for item in self._conversions]
-        for old in filter(left.__contains__, self._orphans.resources):
+        orphans = [old for memory in self._orphans for old in memory.resources if old in left]
+        for old in orphans:
             retains = [is_released(old, item.bundle) for item in self._conversions]
             leaving[retains.index(True) if any(retains) else 0].append(old)
         return leaving

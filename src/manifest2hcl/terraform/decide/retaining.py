@@ -14,6 +14,8 @@ def is_released(old: OldResource, bundle: Bundle) -> bool:
     if choices and (old.address or choices[-1]):
         return bool(choices[-1])
     is_kept = old.remembered.get("kept") or has_keep_policy(dig(old.body, *KEEP_POLICY))
+    # Helm forgets a hook, and the workloads may still read a password from it.
+    is_kept = is_kept or ("install" in old.hook_events and old.identity[:2] == ("", "Secret"))
     return bool(old.is_released or is_kept or old.values.get("apply_only") is True)
 
 

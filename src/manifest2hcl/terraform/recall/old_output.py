@@ -21,7 +21,7 @@ _TAKE_OVER = f"If it holds objects of the input, take them over with --state. Ot
 _MEND_IT = "Mend or restore the file, or write with --force."
 _VARIABLE_ARGUMENTS = {"type", "description", "sensitive", "default"}
 # What only matters while some state is behind.
-_PENDING = ("cleared", "removal", "returned", "event")
+_PENDING = ("cleared", "removal", "returned", "event", "witness")
 
 
 def recall(
@@ -34,14 +34,19 @@ def recall(
 
 
 def _without_history(memory: Memory) -> Memory:
-    resources = [
-        old._replace(
-            formers=(), trigger_addresses=old.trigger_addresses[-1:], remembered=without(old.remembered, *_PENDING)
-        )
-        for old in memory.resources
-        if old.address
-    ]
-    releases = {name: without(remembered, *_PENDING) for name, remembered in memory.releases.items()}
+    resources = []
+    for old in memory.resources:
+        # The Job of Helm's last run is imported only at the next upgrade, which may be yet to come.
+        awaits_import = old.remembered.get("returned") and "upgrade" in old.hook_events
+        remembered = without(old.remembered, *_PENDING) | ({"returned": True} if awaits_import else {})
+        if old.address:
+            resources.append(
+                old._replace(formers=(), trigger_addresses=old.trigger_addresses[-1:], remembered=remembered)
+            )
+    releases = {
+        name: without(entry, *_PENDING) | ({"taken_over": True} if entry.get("event") == "takeover" else {})
+        for name, entry in memory.releases.items()
+    }
     return memory._replace(resources=resources, releases=releases, helm_addresses=())
 
 

@@ -49,7 +49,7 @@ class Reconciled(NamedTuple):
 _NONE = Transition()
 
 
-def reconcile(module: Module, orphans: Memory, folder: Folder) -> list[Reconciled]:
+def reconcile(module: Module, orphans: Sequence[Memory], folder: Folder) -> list[Reconciled]:
     resources = [resource for part in module.parts for resource in part.resources]
     released = module.released
     heirs = {

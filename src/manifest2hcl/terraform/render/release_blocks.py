@@ -21,7 +21,9 @@ def release_blocks(release: HookedRelease, watcher: str = "") -> Iterator[Placed
     ignoring = {"ignore_changes": [Expression.of("input")]}
     watching = {"replace_triggered_by": [Expression.of(watcher)]} if watcher else {}
     frozen, renewed = lifecycle(ignoring), lifecycle(ignoring | watching)
-    remembered = {"release": release.name} | ({"event": release.event_if_live} if release.event_if_live else {})
+    is_past_takeover = release.may_be_taken_over and release.event_if_live != "takeover"
+    facts = {"release": release.name, "event": release.event_if_live, "taken_over": is_past_takeover}
+    remembered = {key: value for key, value in facts.items() if value}
     changing = {"triggers_replace": release.digest, "input": Expression.of("plantimestamp()")}
     first = {"input": {"time": Expression.of(f"{release.address}.input"), "event": _first_event(release)}}
     seen = f"{release.address}_first.input"

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.core.values import Path
+from manifest2hcl.kube.certificates import PEM_START
 from manifest2hcl.kube.kinds import ADMISSION, CRD, RBAC, REVISIONS
 from manifest2hcl.terraform.subject import Subject
 
 _INJECTORS = ("cert-manager.io/inject-", "service.beta.openshift.io/inject-cabundle")
-# "-----BEGIN" in base64.
-_PEM_START = "LS0tLS1CRUdJT"
 
 
 def taken_over(subject: Subject) -> list[Path]:
@@ -28,7 +27,7 @@ def _overwritten(manifest: Manifest, is_autoscaled: bool) -> Iterator[Path]:
     if manifest.group_kind == f"ClusterRole.{RBAC}" and manifest.get("aggregationRule"):
         yield ("rules",)
     for path in _ca_bundles(manifest):
-        is_placeholder = not str(manifest.get(*path)).startswith((_PEM_START, "${"))
+        is_placeholder = not str(manifest.get(*path)).startswith((PEM_START, "${"))
         if is_placeholder or any(key.startswith(_INJECTORS) for key in manifest.mapping("metadata", "annotations")):
             yield path
 

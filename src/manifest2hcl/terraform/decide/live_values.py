@@ -1,0 +1,74 @@
+"""Look a chart's random values up in the live objects. Once one is taken over, the file lacks the value in use."""
+
+import re
+from typing import Any
+
+from manifest2hcl.core.expressions import Expression, arguments_of
+from manifest2hcl.core.values import dig, grouped
+from manifest2hcl.hcl.calls import call, one_line
+from manifest2hcl.terraform.blocks import live_objects
+from manifest2hcl.terraform.decide.random_field import RandomField
+from manifest2hcl.terraform.decide.random_values import RandomValues, may_be_live
+from manifest2hcl.terraform.subject import Subject
+
+
+def look_up_live_values(kept: RandomValues) -> set[Subject]:
+    """Gives the objects that have to be looked up."""
+    fields = [field for field in kept.fields if may_be_live(field.subject)]
+    fields += [field for field in kept.checksums if _is_live_checksum(field)]
+    holders = grouped([field for field in fields if field.stencil.is_whole], lambda field: field.stencil.text)
+    for field in fields:
+        sources = [field, *(other for other in holders.get(field.stencil.text, ()) if other is not field)][:2]
+        # An ejected Secret is one variable, and none of its text may stay in the file.
+        if field.stencil.is_whole or (field.subject.settings.eject and field.subject.manifest.is_secret):
+            _try(field, *(_live(source, is_base64=field.is_base64) for source in sources))
+        else:
+            _try(field, _spliced(field, holders, None))
+    # A hook, or an object that has come since, needs the password that is in use too.
+    for field in kept.fields:
+        if not may_be_live(field.subject) and any(part in holders for part in field.stencil.parts):
+            _try(field, _spliced(field, holders, kept.earlier))
+    return {field.subject for field in fields}
+
+
+def _is_live_checksum(field: RandomField) -> bool:
+    """One that an edit has changed stays changed, or the pods would not roll."""
+    subject = field.subject
+    is_newly_adopted = subject.is_adopted and not (subject.old and subject.old.was_adopted)
+    was_live = arguments_of(field.old_value, "try") is not None
+    return (is_newly_adopted or was_live) and subject.facts.built_in and not subject.is_run
+
+
+def _try(field: RandomField, *look_ups: str) -> None:
+    field.set(call("try", *look_ups, field.subject.manifest.get(*field.path)))
+
+
+def _spliced(field: RandomField, holders: dict[str, list[RandomField]], literals: dict[str, str] | None) -> Any:
+    """Text that is random in part follows the chart. Without `literals`, its own live text has the other parts."""
+
+    def live_part(part: str, patterns: list[tuple[str, int]]) -> str:
+        if part in holders:
+            return _live(holders[part][0], is_base64=False)
+        if literals is not None:
+            return literals.get(part, part)
+        own = _live(field, is_base64=False)
+        found = [Expression.of(f"{one_line(call('regex', pattern, own))}[{index}]") for pattern, index in patterns]
+        return call("try", *found) if found[1:] else found[0]
+
+    return field.value_of(field.stencil.filled(live_part))
+
+
+def _live(field: RandomField, *, is_base64: bool) -> Expression:
+    """The code for its place in the live object, which fails if there is none."""
+    code, holder = f"{live_objects(field.subject.name)}[0]", field.subject.manifest.body
+    for step in field.path:
+        holder = dig(holder, step)
+        if isinstance(step, int) and (name := dig(holder, "name")):
+            code = f"[for item in {code} : item if item.name == {one_line(name)}][0]"
+        else:
+            code += f".{step}" if re.fullmatch(r"[A-Za-z]\w*", str(step), re.ASCII) else f"[{one_line(step)}]"
+    # The data source has a null for each field that the object lacks, which `try` would take for a value.
+    live = call("coalesce", Expression.of(code))
+    if field.is_base64 == is_base64:
+        return live
+    return call("base64encode" if is_base64 else "base64decode", live)
