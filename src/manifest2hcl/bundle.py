@@ -12,6 +12,7 @@ from manifest2hcl.core.findings import REMOVE, Edit, Finding, Set
 from manifest2hcl.core.model import Identity, Manifest, group_of
 from manifest2hcl.core.values import Path, grouped, show_path
 from manifest2hcl.kube.catalog import Catalog
+from manifest2hcl.kube.references import OWNER_KEYS
 from manifest2hcl.settings.model import ObjectSettings, Settings
 from manifest2hcl.settings.selectors import Selector, is_glob
 
@@ -62,7 +63,7 @@ class Bundle:
 
     def owner_identity(self, child: Manifest, reference: dict[str, Any]) -> Identity:
         """An ownerReference names no namespace: the owner is in the child's, or in none."""
-        api_version, kind, name = (reference.get(key) or "" for key in ("apiVersion", "kind", "name"))
+        api_version, kind, name = (reference.get(key) or "" for key in OWNER_KEYS)
         api_version, kind = str(api_version), str(kind)
         is_global = self.catalog.lookup(api_version, kind).namespaced is False
         namespace = "" if is_global else self.namespace_of(child)

@@ -76,3 +76,8 @@ def test_a_claim_that_is_a_hook_is_judged_like_any_other():
     claim = values("PersistentVolumeClaim")
     claim["manifest"]["metadata"]["annotations"] = {"helm.sh/hook": "pre-install"}
     assert errors((["delete"], claim, None)) == ["destroys-data"]
+
+
+def test_an_owner_that_stays_in_another_cluster_takes_nothing_along():
+    owner, child = service(81), owned(values("ResourceQuota"), "Service")
+    assert errors((["delete"], owner, None), (["no-op"], owner, owner), (["no-op"], child, child)) == []

@@ -1,5 +1,6 @@
 """A chart does what it does under Helm."""
 
+import base64
 import re
 import subprocess
 
@@ -95,3 +96,35 @@ def test_the_page_on_moving_from_helm(module, cluster, tmp_path):
     )
     assert result.returncode == 0
     assert created(module.settle())[:3] == ["backup", "migrate", "web"] and lives() == before
+
+
+def test_a_failed_install_is_repeated_as_the_manual_says(module, namespace, tmp_path):
+    folder = chart(tmp_path, hook("pre-install"), deployment(name="web"))
+    module.convert("--helm", folder, "-n", namespace, "--values=-", stdin="image: fail")
+    assert module.attempt("apply", "-auto-approve").returncode
+    module.convert("--helm", folder, "-n", namespace, "--values=-", stdin="image: mended")
+    [flag] = re.findall(r"-replace=terraform_data\.release_NAME_first", (ROOT / "docs/troubleshooting.md").read_text())
+    assert created(module.must("apply", "-auto-approve", flag.replace("NAME", "c"))) == ["migrate", "web"]
+
+
+def test_an_edited_url_keeps_the_live_password(module, cluster, namespace, tmp_path):
+    cluster.kubectl("create", "-n", namespace, "secret", "generic", "a", "--from-literal=url=db://me:live5678@db:1/a")
+    for port, flags in ((1, ["--import"]), (2, [])):
+        folder = chart(tmp_path, doc("Secret", f"stringData: {{url: 'db://me:{{{{ randAlpha 8 }}}}@db:{port}/a'}}"))
+        module.convert("--helm", folder, "-n", namespace, *flags)
+        module.settle()
+    assert base64.b64decode(cluster.get("secret/a", "-n", namespace)["data"]["url"]) == b"db://me:live5678@db:2/a"
+
+
+def test_a_bundle_is_renewed_with_a_certificate_that_its_ca_signs(cluster, tmp_path):
+    def certificates(name):
+        template = '{{ $ca := genCA "ca" 9 }}{{ $own := genSignedCert "web" nil nil 9 $ca }}\n'
+        template += doc("Secret", "data: {crt: '{{ $own.Cert | b64enc }}'}", name)
+        template += doc("ConfigMap", "data: {ca: '{{ $ca.Cert | b64enc }}'}")
+        template += doc("ConfigMap", """data: {ca: '{{ (genCA "other" 9).Cert | b64enc }}'}""", "other")
+        folder = chart(tmp_path / "chart", template)
+        run("convert", "--helm", folder, "-o", tmp_path / "out.tf", env=cluster.environment)
+        return re.findall(r'"(LS0t\S+)"', (tmp_path / "out.tf").read_text())
+
+    before, after = certificates("old"), certificates("new")
+    assert [one == other for one, other in zip(before, after, strict=True)] == [False, False, True]

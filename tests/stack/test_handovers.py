@@ -3,7 +3,7 @@
 import pytest
 
 from tests.stack.test_upgrades import JOB
-from tests.support import deployment, doc
+from tests.support import deployment, doc, write
 
 pytestmark = pytest.mark.stack
 CLAIM = doc("PersistentVolumeClaim", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
@@ -68,3 +68,17 @@ def test_a_variable_moves_a_typed_claim_only_on_request(module, cluster, namespa
     assert "-replace" in module.attempt("apply", *elsewhere).stdout and uid(cluster, "pvc/a", namespace)
     module.must("apply", *elsewhere, "-replace=kubernetes_persistent_volume_claim_v1.persistentvolumeclaim_a")
     assert uid(cluster, "pvc/a", f"{namespace}-b")
+
+
+def test_a_kubectl_resource_of_a_state_keeps_its_object_without_a_namespace(module, cluster, tmp_path):
+    text = doc("ConfigMap", name="spelled")
+    required = 'terraform {\n  required_providers {\n    kubectl = { source = "alekc/kubectl" }\n  }\n}\n'
+    write(module.folder, {"kubectl_override.tf": required})
+    module.write(f'resource "kubectl_manifest" "a" {{\n  count = 1\n  yaml_body = <<EOT\n{text}EOT\n}}\n')
+    module.must("apply", "-auto-approve")
+    before = uid(cluster, "cm/spelled", "default")
+    write(tmp_path, {"state.json": module.must("show", "-json")})
+    for flags in (["--state", tmp_path / "state.json"], []):
+        module.convert("--resource=kubectl", *flags, stdin=text)
+        module.settle()
+    assert uid(cluster, "cm/spelled", "default") == before

@@ -3,7 +3,9 @@
 import pytest
 
 from tests.support import blocks, crd, deployment, doc, hcl, notices, pod_spec
+from tests.terraform.test_keeping import sync
 from tests.terraform.test_ordering import edges
+from tests.terraform.test_regenerating import released, targets
 
 KEPT = doc("PersistentVolumeClaim", metadata="annotations: {helm.sh/resource-policy: keep}")
 FROM_CRDS = crd().replace("---\n", "---\n# Source: shop/crds/widgets.yaml\n")
@@ -86,3 +88,54 @@ def test_what_helm_keeps_is_protected_and_let_go(convert, text):
     convert(text + deployment())
     result = convert(deployment())
     assert result.returncode == 0 and "destroy = false" in result.output
+
+
+def test_catching_up_after_a_takeover_runs_no_hook_and_still_imports_helm_s_job(convert):
+    text = deployment() + hook("a", "pre-install,pre-upgrade")
+    convert(text, "--import")
+    for flags in (["--caught-up"], [], ["--caught-up"]):
+        output = convert(text, *flags).output
+        assert counts(output) == {"job_a": '!= "takeover"'}
+        assert targets(output, "import", "to") == ["kubernetes_job_v1.job_a[0]"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--import"]])
+def test_the_first_hooks_ask_about_an_object_that_was_there_before(convert, flags):
+    convert(deployment(name="old") + doc("Service"), *flags)
+    for _ in range(2):
+        output = convert(deployment(name="new") + doc("Service") + hook("a", "pre-upgrade"), *flags).output
+        assert 'length(data.kubernetes_resources.service_a.objects) > 0 ? "upgrade"' in output
+
+
+def test_a_renamed_conversion_remembers_its_release(tmp_path):
+    sync(tmp_path, {"old": ""}, old=deployment())
+    sync(tmp_path, {"old": ""}, old=deployment() + hook("a", "pre-upgrade"))
+    sync(tmp_path, {"new": ""}, new=deployment() + hook("a", "pre-upgrade"))
+    assert '? "upgrade" : "install"' in (tmp_path / "new.tf").read_text()
+
+
+def test_a_release_keeps_its_blocks_when_its_namesake_gains_hooks(tmp_path):
+    conversions = {"a": "", "b": ""}
+    sync(tmp_path, conversions, a=deployment(), b=hook("b", "pre-upgrade"))
+    before = (tmp_path / "b.tf").read_text()
+    assert sync(tmp_path, conversions, a=deployment() + hook("a", "pre-upgrade")).returncode == 1
+    assert (tmp_path / "b.tf").read_text() == before
+
+
+def test_a_job_that_becomes_a_hook_keeps_its_trigger(convert):
+    convert(hook("a", "pre-upgrade").replace("helm.sh/", "example.com/"))
+    for _ in range(2):
+        output = convert(hook("a", "pre-upgrade")).output
+        assert "replace_triggered_by = [terraform_data.job_a, terraform_data.release_chart]" in output
+
+
+def test_a_hook_that_becomes_a_plain_job_keeps_its_type(convert):
+    convert(hook("a", "pre-upgrade"))
+    for _ in range(2):
+        result = convert(hook("a", "pre-upgrade").replace("helm.sh/", "example.com/"))
+        assert result.returncode == 0 and blocks(result.output, "resource", "kubernetes_job_v1")
+
+
+def test_a_secret_that_an_install_made_is_let_go(convert):
+    convert(deployment() + hook("a", "pre-install", kind="Secret"))
+    assert released(convert(deployment()).output) == ["kubernetes_secret_v1.secret_a"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import blocks, deployment, doc, run, write
+from tests.support import blocks, crd, deployment, doc, run, write
 from tests.terraform.test_regenerating import MAP, released, targets
 
 CLAIM = doc("PersistentVolumeClaim")
@@ -103,7 +103,7 @@ def test_an_object_goes_to_a_conversion_whose_namespace_is_a_variable(tmp_path):
 def test_an_owner_does_not_take_what_is_to_stay_along(convert, after, flags, is_lost):
     convert(doc("ConfigMap", "immutable: true") + CLAIM, "--owner=ConfigMap/a")
     result = convert(after, *flags)
-    assert (result.returncode, "which that owns" in result.stderr) == (2 * is_lost, is_lost)
+    assert (result.returncode, "which it owns" in result.stderr) == (2 * is_lost, is_lost)
 
 
 def test_an_object_outlives_one_of_two_owners(convert):
@@ -127,3 +127,111 @@ def test_a_second_file_does_not_hold_the_same_object(convert, tmp_path):
     assert (
         run("convert", "in.yaml", "--out-dir=.", "--resource=typed", "-p", "kubernetes.b", cwd=tmp_path).returncode == 0
     )
+
+
+def test_a_retained_object_remembers_its_owner(convert):
+    convert(MAP + CLAIM + doc("Secret"), "--owner=ConfigMap/a")
+    for flags in (["--retain=PersistentVolumeClaim"], []):
+        assert convert(MAP + doc("Service"), *flags).returncode == 0
+    assert "PersistentVolumeClaim/default/a, which it owns" in convert(doc("Service")).stderr
+
+
+def test_an_owner_that_the_provider_replaces_by_itself_stops_the_run(convert):
+    codes = [
+        convert(doc("Secret", f"immutable: true\nstringData: {{a: {a}}}") + CLAIM, "--owner=Secret/a").returncode
+        for a in "aab"
+    ]
+    assert codes == [0, 0, 2]
+
+
+@pytest.mark.parametrize("is_same_run", [False, True])
+def test_a_retained_object_is_not_taken_for_another_whose_name_is_a_variable(convert, is_same_run):
+    retain = ["--retain=PersistentVolumeClaim/a"]
+    convert(MAP + CLAIM)
+    if not is_same_run:
+        convert(MAP, retain.pop())
+    output = convert(MAP + doc("PersistentVolumeClaim", name="'${claim}'"), "--var=claim", *retain).output
+    assert (released(output), targets(output, "moved", "to")) == (["kubernetes_manifest.persistentvolumeclaim_a"], [])
+
+
+def test_a_retained_object_is_imported_in_the_run_that_catches_up(convert):
+    convert(MAP + CLAIM)
+    convert(MAP, "--retain=PersistentVolumeClaim")
+    assert targets(convert(MAP + CLAIM, "--caught-up").output, "import", "to") != []
+    assert targets(convert(MAP + CLAIM, "--caught-up").output, "import", "to") == []
+
+
+def test_a_default_in_a_file_of_the_user_counts_as_known(convert, tmp_path):
+    write(tmp_path, {"variables.tf": 'variable "ns" { default = "shop" }'})
+    convert(CLAIM, "--force-namespace=${var.ns}")
+    assert [convert(CLAIM, f"--force-namespace={name}").returncode for name in ("other", "shop")] == [2, 0]
+
+
+def test_a_guarded_service_does_not_follow_a_variable_elsewhere_unasked(convert):
+    for namespace in ("shop", "${var.ns}", "other"):
+        result = convert(
+            doc("Service", "spec: {ports: [{port: 80}]}"), "--resource=typed", f"--force-namespace={namespace}"
+        )
+    assert "error[destroys-data]" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("scope", "written", "crd_first", "kept"),
+    [("Namespaced", "", False, None), ("Namespaced", "", True, "default"), ("Cluster", "namespace: a", False, "a")],
+)
+def test_a_crd_that_comes_or_goes_changes_no_namespace(convert, tmp_path, scope, written, crd_first, kept):
+    write(tmp_path, {"crd.yaml": crd(scope=scope)})
+    for has_crd in (crd_first, not crd_first, not crd_first):
+        result = convert(doc("Widget", metadata=written), "--resource=kubectl", *["--crds=crd.yaml"] * has_crd)
+    [block] = blocks(result.output, "resource")
+    assert (
+        result.returncode == 0 and block.attributes["yaml_body"].code.arguments[0]["metadata"].get("namespace") == kept
+    )
+
+
+def test_a_key_does_not_leave_a_secret_as_it_becomes_typed(convert):
+    convert(doc("Secret", "stringData: {a: b, c: d}"), "--resource=kubectl")
+    assert "cannot take data.c out" in convert(doc("Secret", "stringData: {a: b}")).stderr
+
+
+def test_a_renamed_config_map_comes_back_beside_its_successor(convert):
+    for name in "ab":
+        text = doc("ConfigMap", name=name) + deployment(container=f"envFrom: [{{configMapRef: {{name: {name}}}}}]")
+        convert(text)
+    result = convert(text + MAP)
+    assert (result.returncode, targets(result.output, "moved", "from")) == (0, [])
+
+
+def test_one_conversion_is_not_written_without_the_move_in_another(tmp_path):
+    conversions = {"a": "", "b": "name_template: 'b_{{ default }}'"}
+    sync(tmp_path, conversions, a=MAP + CLAIM, b=doc("Secret"))
+    write(tmp_path, {"a.yaml": MAP, "b.yaml": doc("Secret") + CLAIM})
+    assert "concerns a conversion that is not named" in run("sync", "a", cwd=tmp_path).stderr
+
+
+def test_a_renamed_conversion_keeps_its_file(tmp_path):
+    for name in ("old", "new"):
+        settings = f"conversions: {{{name}: {{inputs: [a.yaml], output: a.tf}}}}"
+        result = run("sync", cwd=write(tmp_path, {"a.yaml": MAP, "manifest2hcl.yaml": settings}))
+    assert result.stderr == "wrote a.tf\n" and "sync (new)" in (tmp_path / "a.tf").read_text()
+
+
+def test_the_two_providers_may_name_one_cluster_differently(tmp_path):
+    keys = "resource: kubectl, provider: kubernetes.prod, kubectl_provider: kubectl.production"
+    conversions = {"a": keys, "b": f"{keys}, name_template: 'b_{{{{ default }}}}'"}
+    sync(tmp_path, conversions, a=MAP + CLAIM, b=doc("Secret"))
+    sync(tmp_path, conversions, a=MAP, b=doc("Secret") + CLAIM)
+    assert targets((tmp_path / "b.tf").read_text(), "moved", "from") == ["kubectl_manifest.persistentvolumeclaim_a"]
+
+
+def test_no_file_declares_what_another_lets_go_of(convert, tmp_path):
+    convert(MAP + CLAIM)
+    convert(MAP, "--retain=PersistentVolumeClaim")
+    assert "error[declared-twice]" in run("convert", "-o", "other.tf", stdin=CLAIM, cwd=tmp_path).stderr
+
+
+def test_commands_name_an_address_as_the_root_module_does(tmp_path):
+    write(tmp_path, {"main.tf": 'module "web" { source = "./web" }'})
+    for text in (deployment(), deployment().replace("app: a", "app: b")):
+        result = run("convert", "-o", "web/main.tf", stdin=text, cwd=tmp_path)
+    assert "-replace=module.web.kubernetes_manifest.deployment_a" in result.stderr

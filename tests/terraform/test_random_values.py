@@ -99,3 +99,62 @@ def test_a_live_value_is_still_looked_up_without_import():
     chart.convert(secret(password="ONE"), **{"import": True})
     output = chart.convert(secret(password="ONE"))
     assert "secret_a.objects[0].data.password" in output and blocks(output, "data") and not blocks(output, "import")
+
+
+@pytest.mark.parametrize("url", ["db://me:ONE@db:2/a", "other://you:ONE@db:1/a"])
+def test_a_password_lasts_when_one_side_of_its_line_is_edited(url):
+    chart = Chart()
+    chart.convert(secret(url="db://me:ONE@db:1/a"))
+    chart.convert(secret(url=url))
+    assert chart.values() == {"url": url.replace("ONE", "Xy1Zz1Qq1")}
+
+
+@pytest.mark.parametrize("options", [{}, {"resource": "kubectl"}, {"import": True}, {"roll_on_change": True}])
+def test_a_password_lasts_beside_a_variable(options):
+    text = secret(url="db://me:ONE@${host}/a")
+    text += deployment(container="env: [{name: A, value: '${host}:TWO'}], envFrom: [{secretRef: {name: a}}]")
+    chart = Chart()
+    first = chart.convert(text, vars=["host"], **options)
+    assert first == chart.convert(text, vars=["host"], **options) and "Xy1Zz1Qq1@${var.host}/a" in first
+
+
+def test_a_variable_is_not_kept_as_a_password():
+    chart = Chart()
+    chart.convert(secret(password="${old}"), vars=["old"])
+    chart.convert(secret(password="ONE"))
+    assert chart.values() == {"password": "Xy3Zz3Qq3"}
+
+
+def test_a_later_user_of_a_live_password_looks_it_up():
+    chart = Chart()
+    chart.convert(secret(password="ONE"), **{"import": True})
+    chart.convert(secret(password="ONE") + doc("ConfigMap", "data: {url: 'db://me:ONE@a'}"))
+    assert "data.kubernetes_resources.secret_a.objects[0].data.password" in chart.objects()[1]["data"]["url"]
+
+
+def test_a_kept_secret_that_returns_looks_its_password_up():
+    kept = doc("Secret", "stringData: {password: ONE}", metadata="annotations: {helm.sh/resource-policy: keep}")
+    chart = Chart()
+    for text in (kept, "", kept, kept):
+        chart.convert(text + doc("ConfigMap", "data: {a: TWO}"))
+    assert "secret_a.objects[0].data.password" in chart.objects()[0]["data"]["password"]
+
+
+def test_a_changed_checksum_stays_changed_while_import_is_on():
+    chart = Chart()
+    for level in ("a", "b", "b"):
+        chart.convert(
+            secret(password="ONE", level=level) + deployment(template="annotations: {sum: TWO}"), **{"import": True}
+        )
+    assert chart.objects()[1]["spec"]["template"]["metadata"]["annotations"]["sum"] == "Ab3Cd3Ef3"
+
+
+def test_a_random_name_lasts_when_the_namespace_becomes_a_variable():
+    chart, text = Chart(), doc("ConfigMap", name="a-ONE")
+    chart.convert(text, ignore=["invalid-name"])
+    chart.convert(text, force_namespace="${var.ns}")
+    assert chart.objects()[0]["metadata"]["name"] == "a-Xy1Zz1Qq1"
+
+
+def test_no_text_of_a_live_secret_stays_in_an_ejected_file():
+    assert "hidden" not in Chart().convert(secret(url="db://hidden:ONE@a/b"), eject=True, **{"import": True})

@@ -133,8 +133,9 @@ def test_no_address_is_moved_to_twice(convert):
     ]
 
 
-def test_caught_up_drops_the_history_and_nothing_else(convert):
-    convert(MAP, "--resource=typed", "--name-template=first")
+@pytest.mark.parametrize("resource", ["typed", "kubectl"])
+def test_caught_up_drops_the_history_and_nothing_else(convert, resource):
+    convert(MAP, f"--resource={resource}", "--name-template=first")
     before = convert(MAP).output
     after = convert(MAP, "--caught-up").output
     assert {block.type for block in blocks(after)} == {"resource"} != {block.type for block in blocks(before)}

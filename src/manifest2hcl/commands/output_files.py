@@ -30,8 +30,11 @@ def plan_folder(
     on_disk = OutputFolder(jobs[0].folder, jobs)
     writers = all_or_none(lambda item: _Writer(item, on_disk), loaded)
     orphaned = on_disk.orphans(jobs[0].settings_file, conversions) if jobs[0].settings_file else []
+    # A renamed conversion may have kept its file.
+    claimed = {path for writer in writers for path in writer.own}
+    orphaned = [[path for path in paths if path not in claimed] for paths in orphaned]
     stale = [path for paths in orphaned for path in paths]
-    replaced = {*stale, *(path for writer in writers for path in writer.own)}
+    replaced = {*stale, *claimed}
     # Our own override files say nothing of what the user has set up.
     neighbours = [
         source

@@ -10,14 +10,17 @@ def check_partial(changes: Sequence[Change], held_back: Collection[str]) -> None
     """No address that comes or goes on one side may be named on the other."""
     written = [change for change in changes if change.path not in held_back]
     held = [change for change in changes if change.path in held_back]
-    # What is held back stays as it is, so only its present text counts.
-    _check(written, [change.old for change in held])
-    _check(held, [text for change in written for text in (change.old, change.new)])
+    (before, after), (held_before, held_after) = _addresses(written), _addresses(held)
+    # What is held back stays as it is, but a move that it would get must not come too late.
+    concerned = (before ^ after) & addresses_named([change.old for change in held])
+    concerned |= (before - after) & addresses_named([change.new for change in held])
+    texts = [text for change in written for text in (change.old, change.new)]
+    concerned |= (held_before ^ held_after) & addresses_named(texts)
+    if concerned:
+        message = f"{min(concerned).decode()} comes or goes, and concerns a conversion that is not named"
+        raise unsafe(written[0].path, message, "Name that conversion too, or run sync without names.")
 
 
-def _check(changing: Sequence[Change], others: Sequence[bytes | None]) -> None:
-    before = addresses_declared([change.old for change in changing])
-    after = addresses_declared([change.new for change in changing])
-    if shared := sorted((before ^ after) & addresses_named(others)):
-        message = f"{shared[0].decode()} comes or goes, and concerns a conversion that is not named"
-        raise unsafe(changing[0].path, message, "Name that conversion too, or run sync without names.")
+def _addresses(changes: Sequence[Change]) -> tuple[set[bytes], set[bytes]]:
+    """Before and after."""
+    return addresses_declared([item.old for item in changes]), addresses_declared([item.new for item in changes])

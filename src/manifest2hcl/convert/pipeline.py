@@ -75,8 +75,7 @@ def convert_into_module(
     is_large = sum(len(file.source.text) for files in old_files for file in files) > WORTH_A_PROCESS
     read_old_files = (lambda: [file.reading for files in old_files for file in files]) if is_large else None
     normalised = normalise([conversion[:2] for conversion in conversions], processes, read_old_files)
-    caught_up = all(conversion.settings.caught_up for conversion in conversions)
-    recalled = recall(old_files, folder.declared, caught_up=caught_up)
+    recalled = recall(old_files, folder.declared, [conversion.settings for conversion in conversions])
     memories, orphaned = recalled[: len(conversions)], recalled[len(conversions) :]
     undecided = [
         Conversion(item.bundle, item.losses, memory, _state(conversion.inputs, item), item.again)

@@ -8,6 +8,7 @@ from manifest2hcl.core.values import Path, dig, elements_at, mapping_at
 from manifest2hcl.kube.kinds import ADMISSION, BINDINGS, CLAIM, CONTAINER_LISTS, CRD, RBAC, VOLUME
 from manifest2hcl.kube.pod_parts import pod_spec
 
+OWNER_KEYS = ("apiVersion", "kind", "name")
 # The key under which a struct of a pod names another object, and that object's kind.
 _IN_PODS = {
     "configMap": "ConfigMap",

@@ -44,34 +44,58 @@ class _Change(NamedTuple):
 def judge_plan(plan: Document, crds: Sequence[Manifest], kubernetes_version: str | None) -> Iterator[Finding]:
     changes = list(_changes(plan))
     catalog = Catalog([*crds, *(item.after.held.manifest for item in changes if item.after)], kubernetes_version)
-    arriving = grouped(
-        [item for item in changes if item.arrives], lambda item: item.after and _identity(item.after, catalog)
-    )
-    deleted = {_identity(item.before, catalog) for item in changes if item.before and item.deletes}
+    judge = _Judge(changes, catalog)
     for change in changes:
-        if not (old := change.before):
-            continue
-        manifest, identity = old.held.manifest, _identity(old, catalog)
+        old = change.before
         # Such a hook is made anew for each run.
-        if manifest.group_kind in RUNNING_KINDS and hook_of(manifest):
-            continue
-        heirs = [other for other in arriving.get(identity, ()) if other is not change]
-        heir = next((other for other in heirs if change.cluster in (None, other.cluster)), None)
-        problems: list[Problem] = []
-        advice = _ADVICE
+        if old and not (old.held.manifest.group_kind in RUNNING_KINDS and hook_of(old.held.manifest)):
+            for (rule, message), advice in judge.problems(change, old):
+                yield Finding(rule, f"{old.address}: {message}", at=Place(plan.source), advice=advice)
+
+
+class _Judge:
+    """Several clusters may each have an object of the same name."""
+
+    def __init__(self, changes: Sequence[_Change], catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.before = grouped(changes, lambda change: change.before and self._identity(change.before))
+        self.after = grouped(changes, lambda change: change.after and self._identity(change.after))
+        self.deleted = {identity for identity, own in self.before.items() if identity and any(c.deletes for c in own)}
+
+    def problems(self, change: _Change, old: Instance) -> list[tuple[Problem, str]]:
+        """Each with its advice."""
+        manifest, identity = old.held.manifest, self._identity(old)
+        heirs = [other for other in self.after.get(identity, ()) if other.arrives and other is not change]
+        heirs = [other for other in heirs if change.cluster in (None, other.cluster)]
         if change.deletes:
-            problems += _deletion(change, manifest, heir.after if heir else None, catalog)
-        elif change.after and "update" in change.actions:
-            problems += edit_problems(old, change.after, catalog, is_import=change.is_import)
-        elif heir and heir.after and not change.after:
-            problems += handover_problems(old, heir.after, configured_values(heir.expressions), catalog)
-            advice = _STEP_BY_STEP
-        owner = last_owner(manifest.body, identity.namespace, deleted)
-        if owner and not change.deletes and not is_disposable(manifest):
-            message = f"the plan deletes {owner.kind}/{owner.name}, and so Kubernetes {manifest}, which that owns"
-            problems.append((rules.DESTROYS_DATA, message))
-        for rule, message in problems:
-            yield Finding(rule, f"{old.address}: {message}", at=Place(plan.source), advice=advice)
+            heir = heirs[0].after if heirs else None
+            return [(problem, _ADVICE) for problem in _deletion(change, manifest, heir, self.catalog)]
+        problems = list(self._lost_with_owner(change, manifest, identity))
+        if change.after and "update" in change.actions:
+            problems += edit_problems(old, change.after, self.catalog, is_import=change.is_import)
+        found = [(problem, _ADVICE) for problem in problems]
+        if len(self.before[identity]) > 1:
+            heirs = [other for other in heirs if other.after and other.after.block.labels[1] == old.block.labels[1]]
+        if not change.after and len(heirs) == 1 and (heir := heirs[0].after):
+            arguments = configured_values(heirs[0].expressions)
+            found += [(problem, _STEP_BY_STEP) for problem in handover_problems(old, heir, arguments, self.catalog)]
+        return found
+
+    def _lost_with_owner(self, change: _Change, manifest: Manifest, identity: Identity) -> Iterator[Problem]:
+        owner = last_owner(manifest.body, identity.namespace, self.deleted)
+        if not owner or is_disposable(manifest):
+            return
+        survivors = [other for other in self.after.get(owner, ()) if other.before and not other.deletes]
+        if not any(change.cluster in (None, other.cluster) for other in survivors):
+            yield (
+                rules.DESTROYS_DATA,
+                f"the plan deletes {owner.kind}/{owner.name}, and with it {manifest}, which it owns",
+            )
+
+    def _identity(self, instance: Instance) -> Identity:
+        manifest = instance.held.manifest
+        is_global = self.catalog.of(manifest).namespaced is False
+        return manifest.identity._replace(namespace="" if is_global else manifest.namespace or "default")
 
 
 def _deletion(change: _Change, manifest: Manifest, heir: Instance | None, catalog: Catalog) -> Iterator[Problem]:
@@ -111,9 +135,3 @@ def _is_crd(entry: dict[str, Any]) -> bool:
 def _instances(plan: Document, show_json: dict[str, Any]) -> dict[str, Instance]:
     document = Document(plan.source, plan.syntax, plan.span, show_json, lambda _: plan.root)
     return {item.address: item for item in ShowJson(document).instances}
-
-
-def _identity(instance: Instance, catalog: Catalog) -> Identity:
-    manifest = instance.held.manifest
-    is_global = catalog.of(manifest).namespaced is False
-    return manifest.identity._replace(namespace="" if is_global else manifest.namespace or "default")

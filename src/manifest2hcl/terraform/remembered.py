@@ -9,7 +9,7 @@ Remembered = Mapping[str, Any]
 
 FORMAT = 3
 _OPENING = "manifest2hcl: {"
-_KEY_TYPES = dict.fromkeys(("cleared", "computed", "inherited", "object", "resource"), list)
+_KEY_TYPES = dict.fromkeys(("cleared", "computed", "inherited", "object", "owners", "resource"), list)
 _KEY_TYPES |= dict.fromkeys(("asked", "cluster", "event", "release", "run"), str)  # type: ignore[arg-type]
 
 

@@ -13,6 +13,7 @@ from manifest2hcl.core.expressions import LIVE_UID, Expression
 from manifest2hcl.core.findings import Failure, Finding, Set
 from manifest2hcl.core.model import Identity, Manifest, group_of
 from manifest2hcl.core.values import Path
+from manifest2hcl.kube.references import OWNER_KEYS
 from manifest2hcl.passes.removal import remove_members
 from manifest2hcl.settings.model import Owner
 
@@ -71,7 +72,7 @@ def _references(bundle: Bundle) -> Iterator[tuple[Manifest, list[Finding], list[
 def _reference_problem(
     bundle: Bundle, child: Manifest, reference: dict[str, Any], owner: Manifest | None
 ) -> str | None:
-    names = [reference.get(key) for key in ("apiVersion", "kind", "name")]
+    names = [reference.get(key) for key in OWNER_KEYS]
     if Expression in map(type, names):
         return None
     if not all(isinstance(name, str) and name for name in names):

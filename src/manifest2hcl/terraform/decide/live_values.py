@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from manifest2hcl.core.expressions import Expression, arguments_of
+from manifest2hcl.core.expressions import Expression, arguments_of, joined
 from manifest2hcl.core.values import dig, grouped
 from manifest2hcl.hcl.calls import call, one_line
 from manifest2hcl.terraform.blocks import live_objects
 from manifest2hcl.terraform.decide.random_field import RandomField
-from manifest2hcl.terraform.decide.random_values import RandomValues, may_be_live
+from manifest2hcl.terraform.decide.random_values import SHORTEST_TELLING, RandomValues, may_be_live
 from manifest2hcl.terraform.subject import Subject
 
 
@@ -23,11 +23,11 @@ def look_up_live_values(kept: RandomValues) -> set[Subject]:
         if field.stencil.is_whole or (field.subject.settings.eject and field.subject.manifest.is_secret):
             _try(field, *(_live(source, is_base64=field.is_base64) for source in sources))
         else:
-            _try(field, _spliced(field, holders, None))
+            _try(field, _spliced(field, holders))
     # A hook, or an object that has come since, needs the password that is in use too.
     for field in kept.fields:
-        if not may_be_live(field.subject) and any(part in holders for part in field.stencil.parts):
-            _try(field, _spliced(field, holders, kept.earlier))
+        if not may_be_live(field.subject) and (held := _held_in(field.stencil.text, holders)):
+            _try(field, _from_others(field, held, kept.earlier))
     return {field.subject for field in fields}
 
 
@@ -43,17 +43,29 @@ def _try(field: RandomField, *look_ups: str) -> None:
     field.set(call("try", *look_ups, field.subject.manifest.get(*field.path)))
 
 
-def _spliced(field: RandomField, holders: dict[str, list[RandomField]], literals: dict[str, str] | None) -> Any:
-    """Text that is random in part follows the chart. Without `literals`, its own live text has the other parts."""
+def _spliced(field: RandomField, holders: dict[str, list[RandomField]]) -> Any:
+    """Text that is random in part follows the chart, with those parts taken from what is live."""
 
     def live_part(part: str, patterns: list[tuple[str, int]]) -> str:
         if part in holders:
             return _live(holders[part][0], is_base64=False)
-        if literals is not None:
-            return literals.get(part, part)
         own = _live(field, is_base64=False)
         found = [Expression.of(f"{one_line(call('regex', pattern, own))}[{index}]") for pattern, index in patterns]
         return call("try", *found) if found[1:] else found[0]
+
+    return field.value_of(field.stencil.filled(live_part))
+
+
+def _held_in(text: str, holders: dict[str, list[RandomField]]) -> dict[str, str]:
+    """The look-up of each live value that is in the text. A short one may be there by chance."""
+    found = [value for value in holders if value == text or (len(value) >= SHORTEST_TELLING and value in text)]
+    return {value: _live(holders[value][0], is_base64=False) for value in found}
+
+
+def _from_others(field: RandomField, held: dict[str, str], earlier: dict[str, str]) -> Any:
+    def live_part(part: str, _: object) -> str:
+        pieces = re.split(f"({'|'.join(map(re.escape, held))})", part)
+        return joined(*(held.get(piece, earlier.get(piece, piece)) for piece in pieces))
 
     return field.value_of(field.stencil.filled(live_part))
 

@@ -40,7 +40,7 @@ _KEPT_NOTE = "Its chart asks never to delete it."
 def decide(conversions: Sequence[Conversion], orphans: Sequence[Memory], folder: Folder) -> Module:
     for conversion in conversions:
         keep_random_names(conversion, orphans)
-    pairing = ModulePairing(conversions, orphans)
+    pairing = ModulePairing(conversions, orphans, folder)
     return _Decision(pairing.with_heritage(), pairing, folder).module
 
 

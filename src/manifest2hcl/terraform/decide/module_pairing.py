@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.values import without
+from manifest2hcl.core.values import dig, without
 from manifest2hcl.kube.kinds import Worth, traits_of
 from manifest2hcl.terraform.decide.pairing import Pairs, assumptions, pair_exactly, pair_through_variables
-from manifest2hcl.terraform.decide.retaining import is_released
+from manifest2hcl.terraform.decide.retaining import is_released, retained_by_name
+from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import Memory, OldResource
 from manifest2hcl.terraform.resources import Conversion
 
@@ -15,7 +17,7 @@ from manifest2hcl.terraform.resources import Conversion
 class ModulePairing:
     """The surest pairs are made first."""
 
-    def __init__(self, conversions: Sequence[Conversion], orphans: Sequence[Memory]) -> None:
+    def __init__(self, conversions: Sequence[Conversion], orphans: Sequence[Memory], folder: Folder) -> None:
         """`orphans` has what each conversion wrote that is gone."""
         self.pairs: Pairs = {}
         self.findings = [stop for memory in orphans for stop in (*memory.problems, *memory.unidentified.values())]
@@ -26,11 +28,14 @@ class ModulePairing:
         self._left += [old for memory in orphans for old in memory.resources]
         memories = [*orphans, *(conversion.memory for conversion in conversions)]
         defaults = {name: value for memory in memories for name, value in memory.variable_defaults.items()}
+        variables = [block for _, block in folder.blocks if block.type == "variable"]
+        defaults |= {"".join(block.labels): block.attributes.get("default") for block in variables}
         known = {f"var.{name}": value for name, value in defaults.items() if type(value) is str}
         values = dict(known)
         for conversion in conversions:
             offered = self._in_cluster(conversion)
             self._settle(offered, pair_exactly(offered, conversion.bundle, self.pairs))
+        self._given_up = {old for item in conversions for old in retained_by_name(self._left, item.bundle)}
         turns = [(conversion, offer) for offer in (self._own, self._in_cluster) for conversion in conversions]
         for conversion, offer in turns:
             self._pair_through_variables(conversion, offer(conversion), values)
@@ -81,11 +86,11 @@ class ModulePairing:
     def _pair_through_variables(
         self, conversion: Conversion, offered: list[OldResource], values: dict[str, str]
     ) -> None:
-        declared = [old for old in offered if old.address]
+        declared = [old for old in offered if old.address and old not in self._given_up]
         left, ambiguities = pair_through_variables(declared, conversion.bundle, self.pairs, values)
         self.findings += ambiguities
-        # What was to be destroyed earlier says nothing of what a variable stands for now.
-        released = [old for old in offered if old.is_released]
+        # What has left earlier says nothing of what a variable in a name stands for now.
+        released = [old for old in offered if old.is_released and _has_namesake(old, conversion.bundle)]
         left += pair_through_variables(released, conversion.bundle, self.pairs, values)[0]
         self._settle([*declared, *released], left)
 
@@ -98,7 +103,12 @@ class ModulePairing:
         self.findings += assumptions(values)
         for manifest in filter(self.pairs.__contains__, unpaired):
             old, traits = self.pairs[manifest], traits_of(manifest.group_kind)
-            if traits.worth is Worth.DATA or old.is_protected:
+            is_guarded = old.identity.kind == "Service" and dig(old.values, "lifecycle", 0, "create_before_destroy")
+            if traits.worth is Worth.DATA or old.is_protected or is_guarded:
                 message = f"with the known values of the variables it is not {old}, and replacing that {traits.cost}"
                 advice = "If the two are one object in each state, or you mean to replace it, write with --force."
                 self.findings.append(Finding(rules.DESTROYS_DATA, message, manifest, advice=advice))
+
+
+def _has_namesake(old: OldResource, bundle: Bundle) -> bool:
+    return any(item.identity[:2] == old.identity[:2] for item in bundle.named(old.identity.name))

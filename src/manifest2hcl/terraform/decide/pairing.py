@@ -33,8 +33,12 @@ def pair_exactly(olds: Sequence[OldResource], bundle: Bundle, pairs: Pairs) -> l
 def spellings(old: OldResource, bundle: Bundle) -> list[Identity]:
     """tfk8s keeps a meaningless namespace, and leaves a missing one out."""
     identity = old.identity
-    if bundle.catalog.lookup(old.api_version, identity.kind).namespaced is False:
+    namespaced = bundle.catalog.lookup(old.api_version, identity.kind).namespaced
+    if namespaced is False:
         return [identity._replace(namespace="")]
+    # While its CRD was at hand, that namespace may have been filled in.
+    if namespaced is None and identity.namespace == (bundle.settings.namespace or "default"):
+        return [identity, identity._replace(namespace="")]
     if identity.namespace:
         return [identity]
     return [identity._replace(namespace=name) for name in ("default", "", bundle.settings.namespace or "")]

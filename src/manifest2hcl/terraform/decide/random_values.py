@@ -21,7 +21,7 @@ from manifest2hcl.terraform.resources import Conversion
 from manifest2hcl.terraform.subject import Subject
 
 _NAME = ("metadata", "name")
-_SHORTEST_TELLING = 8
+SHORTEST_TELLING = 8
 _PEM = "-----BEGIN "
 
 
@@ -88,7 +88,7 @@ class RandomValues:
 
     def _fill_in_known_parts(self) -> None:
         """A password that stands alone somewhere is also known inside a line that has changed."""
-        known = [(new, old) for new, old in self.earlier.items() if len(new) >= _SHORTEST_TELLING]
+        known = [(new, old) for new, old in self.earlier.items() if len(new) >= SHORTEST_TELLING]
         for part in [part for field in self.fields for part in field.stencil.parts if part not in self.earlier]:
             for new, old in known:
                 if new in part:

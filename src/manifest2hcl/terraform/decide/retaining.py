@@ -1,5 +1,7 @@
 """Which of the objects that have left the input Terraform is to let go of, and not destroy."""
 
+from collections.abc import Sequence
+
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core.values import dig
 from manifest2hcl.kube.helm import KEEP_POLICY, has_keep_policy
@@ -22,3 +24,10 @@ def is_released(old: OldResource, bundle: Bundle) -> bool:
 def is_selected(old: OldResource, selector: Selector, bundle: Bundle) -> bool:
     identities = spellings(old, bundle)
     return any(selector.matches(old.api_version, kind, namespace, name) for _, kind, namespace, name in identities)
+
+
+def retained_by_name(olds: Sequence[OldResource], bundle: Bundle) -> list[OldResource]:
+    """Those that a selector retains which matches nothing in the input, and so says that they have left it."""
+    selectors = [entry.select for entry in bundle.settings.per_object if entry.retain and entry.select]
+    unmatched = [selector for selector in selectors if olds and not bundle.matching(selector)]
+    return [old for old in olds if any(is_selected(old, selector, bundle) for selector in unmatched)]

@@ -7,11 +7,14 @@ from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Place
 from manifest2hcl.core.model import Identity, group_of
-from manifest2hcl.core.values import dig, grouped, without
+from manifest2hcl.core.values import dig, grouped
 from manifest2hcl.hcl.reader import read_template
 from manifest2hcl.hcl.syntax import HclError, ReadBlock, without_keys
+from manifest2hcl.kube.references import OWNER_KEYS
+from manifest2hcl.settings.model import Settings
 from manifest2hcl.terraform.blocks import LOOKUP_TYPE, PATCH_TYPES, READ_TYPE, TRIGGER_TYPE
 from manifest2hcl.terraform.memory import Former, Memory, OldResource
+from manifest2hcl.terraform.recall.catching_up import without_history
 from manifest2hcl.terraform.recall.old_files import OldFile
 from manifest2hcl.terraform.remembered import Remembered, remembered_in
 from manifest2hcl.terraform.types import type_named
@@ -20,34 +23,29 @@ _KEEP_IT = "Move that block to another file of the module, or write with --force
 _TAKE_OVER = f"If it holds objects of the input, take them over with --state. Otherwise: {_KEEP_IT}"
 _MEND_IT = "Mend or restore the file, or write with --force."
 _VARIABLE_ARGUMENTS = {"type", "description", "sensitive", "default"}
-# What only matters while some state is behind.
-_PENDING = ("cleared", "removal", "returned", "event", "witness")
 
 
 def recall(
-    groups: Sequence[Sequence[OldFile]], declared: Collection[tuple[str, ...]], *, caught_up: bool
+    groups: Sequence[Sequence[OldFile]], declared: Collection[tuple[str, ...]], settings: Sequence[Settings]
 ) -> list[Memory]:
     """One for each group of files. `declared` are the headers of the blocks in the module's other files."""
     texts = [file.source.text for files in groups for file in files]
-    memories = [_Recall(files, texts, declared).memory() for files in groups]
-    return list(map(_without_history, memories)) if caught_up else memories
+    memories = [_with_clusters(_Recall(files, texts, declared).memory(), settings) for files in groups]
+    caught_up = all(item.caught_up for item in settings)
+    return list(map(without_history, memories)) if caught_up else memories
 
 
-def _without_history(memory: Memory) -> Memory:
-    resources = []
-    for old in memory.resources:
-        # The Job of Helm's last run is imported only at the next upgrade, which may be yet to come.
-        awaits_import = old.remembered.get("returned") and "upgrade" in old.hook_events
-        remembered = without(old.remembered, *_PENDING) | ({"returned": True} if awaits_import else {})
-        if old.address:
-            resources.append(
-                old._replace(formers=(), trigger_addresses=old.trigger_addresses[-1:], remembered=remembered)
-            )
-    releases = {
-        name: without(entry, *_PENDING) | ({"taken_over": True} if entry.get("event") == "takeover" else {})
-        for name, entry in memory.releases.items()
-    }
-    return memory._replace(resources=resources, releases=releases, helm_addresses=())
+def _with_clusters(memory: Memory, settings: Sequence[Settings]) -> Memory:
+    """The two providers may have different aliases for one cluster."""
+
+    def cluster_of(old: OldResource) -> str:
+        known = type_named(old.block_type)
+        aliases = {(known.provider_alias(item) or "").partition(".")[2]: item.cluster for item in settings if known}
+        return aliases.get(old.cluster, old.cluster) if old.cluster else ""
+
+    if not any(item.kubectl_provider for item in settings):
+        return memory
+    return memory._replace(resources=[old._replace(cluster=cluster_of(old)) for old in memory.resources])
 
 
 class _End(NamedTuple):
@@ -221,7 +219,12 @@ def _holder(remembered: Remembered, block: ReadBlock) -> OldResource | None:
     identity = Identity(group_of(api_version), kind, read_template(namespace), read_template(name))
     is_released = dig(block.values(), "lifecycle", 0, "destroy") is False
     cluster = remembered.get("cluster", "")
-    return OldResource(identity, api_version, cluster=cluster, remembered=remembered, is_released=is_released)
+    words = list(map(read_template, remembered.get("owners", ())))
+    owners = [dict(zip(OWNER_KEYS, words[start : start + 3], strict=True)) for start in range(0, len(words), 3)]
+    body = {"metadata": {"ownerReferences": owners}} if owners else {}
+    return OldResource(
+        identity, api_version, body=body, cluster=cluster, remembered=remembered, is_released=is_released
+    )
 
 
 def resource_in(block: ReadBlock, remembered: Remembered, *, is_generated: bool) -> OldResource | None:

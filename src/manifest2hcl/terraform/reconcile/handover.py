@@ -17,11 +17,13 @@ def check_handover(placement: Placement, old: OldResource, folder: Folder) -> It
     """For an old resource that cannot be moved to the new address."""
     manifest, old_type = placement.subject.manifest, type_named(old.block_type)
     is_imported = not placement.draft.adopts_on_create
+    # A typed Secret leaves alone the keys that it has never had.
+    keeps_live_fields = is_imported and (placement.type.field_manager or manifest.is_secret)
     if manifest.is_secret and (placement.type.prints_secrets or (old_type and old_type.prints_secrets)):
         yield _by_hand(placement, old, "a plan that hands it over would print its values")
     elif is_imported and folder.caller:
         yield _by_hand(placement, old, f"{folder.caller.file} calls this module, and only a root module can import")
-    elif is_imported and placement.type.field_manager and (path := _removed(placement, by_position=True)):
+    elif keeps_live_fields and (path := _removed(placement, by_position=True)):
         # After an import, the provider plans all that the manifest leaves out from the live object, by position.
         message = f"it becomes {placement.address}, which cannot take {show_path(path)} out in the same apply"
         advice = "Change the type with the input as it was, apply that, and then make the edit."

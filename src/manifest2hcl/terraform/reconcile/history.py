@@ -5,13 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from manifest2hcl.core import rules
-from manifest2hcl.core.findings import Finding, Place
+from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Manifest
 from manifest2hcl.terraform.decide.resource_names import digest
-from manifest2hcl.terraform.folder import Folder
 from manifest2hcl.terraform.memory import Former, OldResource
-from manifest2hcl.terraform.recall.old_output import resource_in
-from manifest2hcl.terraform.subject import Subject
 
 
 class Chain(NamedTuple):
@@ -45,20 +42,6 @@ def removable(addresses: list[str]) -> list[str]:
     return [*(address for address in addresses if address != parked), parked]
 
 
-def check_neighbours(subjects: Sequence[Subject], folder: Folder) -> Iterator[Finding]:
-    """Another conversion's file may hold the same object, at an address that this one would not think of."""
-    blocks = [(source, block) for source, block in folder.blocks if source in folder.generated]
-    by_object = {(subject.settings.cluster, subject.identity): subject for subject in subjects if blocks}
-    for source, block in blocks:
-        other = resource_in(block, {}, is_generated=True) if "count" not in block.attributes else None
-        subject = by_object.get((other.cluster, other.identity)) if other else None
-        if not other or not subject or (subject.old and other.address in dict(subject.old.lineage)):
-            continue
-        message = f"{other.address} holds {other} already"
-        advice = "Convert over that file with -o, or take its objects over with --state."
-        yield Finding(rules.DECLARED_TWICE, message, at=Place(source, block.span.start), advice=advice)
-
-
 def check_addresses(olds: Collection[OldResource], heirs: Mapping[str, tuple[Manifest, object]]) -> Iterator[Finding]:
     """No address that an object has had may pass to another: Terraform would replace the one with the other.
 
@@ -68,7 +51,9 @@ def check_addresses(olds: Collection[OldResource], heirs: Mapping[str, tuple[Man
     for old in olds:
         for address, _ in old.lineage:
             manifest, own = heirs.get(address, (None, old))
-            if manifest and own is not old:
+            # A renamed object has the addresses of the one that it succeeds, which may come back.
+            is_inherited = old.remembered.get("renamed") and address != old.address
+            if manifest and own is not old and not (is_inherited and manifest.kind == old.identity.kind):
                 message = f"its address {address} {'is' if address == old.address else 'was'} that of {old}"
                 if old.identity[1:] == manifest.identity[1:]:
                     message += f" in the API group {old.identity.group or 'core'}"

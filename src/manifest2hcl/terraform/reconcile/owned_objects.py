@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from manifest2hcl.core import rules
 from manifest2hcl.core.findings import Finding
-from manifest2hcl.core.values import grouped
+from manifest2hcl.core.values import dig, grouped
+from manifest2hcl.kube.frozen_fields import frozen_changes
 from manifest2hcl.kube.kinds import is_disposable
 from manifest2hcl.kube.references import last_owner
-from manifest2hcl.terraform.resources import Module
+from manifest2hcl.terraform.memory import OldResource
+from manifest2hcl.terraform.replacement import is_refused
+from manifest2hcl.terraform.resources import Module, Resource
 
 _ADVICE = "Take its ownerReference out first, and apply that in each environment. To lose it, write with --force."
 
@@ -15,17 +18,26 @@ _ADVICE = "Take its ownerReference out first, and apply that in each environment
 def check_owners(module: Module) -> Iterator[Finding]:
     """An owner goes before the update that would take the reference out, so the old references count."""
     resources = [resource for part in module.parts for resource in part.resources]
-    leaving = [old for part in module.parts for old in part.leaving if old.address]
-    going = [old for old in leaving if old not in module.released]
-    going += [item.succeeds for item in resources if item.succeeds]
-    going += [old for item in resources if item.is_triggered and (old := item.placement.subject.old)]
-    if not going:
-        return
+    leaving = [old for part in module.parts for old in part.leaving]
     subjects = [resource.placement.subject for resource in resources]
     staying = [subject.old for subject in subjects if subject.old and not is_disposable(subject.manifest)]
-    for cluster, own in grouped(going, lambda old: old.cluster).items():
-        gone = {old.identity for old in own}
-        for old in [*staying, *(old for old in leaving if old in module.released)]:
-            if old.cluster == cluster and (owner := last_owner(old.body, old.identity.namespace, gone)):
-                message = f"Terraform would delete {owner.kind}/{owner.name}, and so Kubernetes {old}, which that owns"
-                yield Finding(rules.DESTROYS_DATA, message, advice=_ADVICE)
+    staying += [old for old in leaving if old in module.released]
+    if not (owned := [old for old in staying if dig(old.body, "metadata", "ownerReferences")]):
+        return
+    going = [old for old in leaving if old.address and old not in module.released]
+    going += [old for resource in resources if (old := resource.succeeds or _replaced(resource))]
+    gone = {cluster: {old.identity for old in own} for cluster, own in grouped(going, lambda old: old.cluster).items()}
+    for old in owned:
+        if owner := last_owner(old.body, old.identity.namespace, gone.get(old.cluster, ())):
+            message = f"Terraform would delete {owner.kind}/{owner.name}, and with it {old}, which it owns"
+            yield Finding(rules.DESTROYS_DATA, message, advice=_ADVICE)
+
+
+def _replaced(resource: Resource) -> OldResource | None:
+    """Its old resource, if the edit replaces the object."""
+    subject, draft = resource.placement.subject, resource.placement.draft
+    manifest, old = subject.manifest, subject.edited
+    if old and draft.replaces_by_itself and not draft.needs_guard:
+        frozen = frozen_changes(manifest.group_kind, old.body, manifest.body, subject.facts)
+        return old if frozen or is_refused(old.body, manifest, subject.facts) else None
+    return subject.old if resource.is_triggered else None

@@ -1,5 +1,6 @@
 """How each state gets from where it is to the new resources."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from manifest2hcl.terraform.memory import Former, Memory, OldResource
 from manifest2hcl.terraform.reconcile import handover
 from manifest2hcl.terraform.reconcile.departures import check_destroyed, check_retain_selectors
 from manifest2hcl.terraform.reconcile.frozen_edits import check_edit
-from manifest2hcl.terraform.reconcile.history import Chain, chains_of, check_addresses, check_neighbours
+from manifest2hcl.terraform.reconcile.history import Chain, chains_of, check_addresses
+from manifest2hcl.terraform.reconcile.neighbours import check_neighbours, check_neighbours_history
 from manifest2hcl.terraform.reconcile.owned_objects import check_owners
 from manifest2hcl.terraform.reconcile.providers import check_providers
 from manifest2hcl.terraform.reconcile.summary import summarise
@@ -47,6 +49,7 @@ class Reconciled(NamedTuple):
 
 
 _NONE = Transition()
+_BEFORE_ADDRESS = r"(?:-replace=|terraform state rm '?|terraform import )(?!module\.)"
 
 
 def reconcile(module: Module, orphans: Sequence[Memory], folder: Folder) -> list[Reconciled]:
@@ -70,9 +73,11 @@ def reconcile(module: Module, orphans: Sequence[Memory], folder: Folder) -> list
         ]
         findings = [*part.findings, *_findings(part, transitions, released, folder)]
         findings += check_addresses(olds, heirs) if part is module.parts[0] else ()
+        findings = [_with_module(finding, folder) for finding in findings]
         results.append(Reconciled(part, transitions, [item for item in departures if item.chains], findings))
     subjects = [resource.placement.subject for resource in resources]
-    overall = [*check_neighbours(subjects, folder), *check_owners(module), *summarise(module, orphans)]
+    overall = [*check_neighbours(subjects, folder), *check_neighbours_history(heirs, folder)]
+    overall += [*check_owners(module), *summarise(module, orphans)]
     return [results[0]._replace(findings=[*results[0].findings, *overall]), *results[1:]]
 
 
@@ -124,3 +129,11 @@ def _findings(
         or any(item.placement.subject.is_run or "live" in item.remembered for item in part.resources)
     )
     yield from check_providers(part, folder, reads_cluster=reads_cluster)
+
+
+def _with_module(finding: Finding, folder: Folder) -> Finding:
+    """A command is run in the root module, which knows an address in a child module by its whole path."""
+    if not (finding.advice and re.search(_BEFORE_ADDRESS, finding.advice) and (caller := folder.caller)):
+        return finding
+    advice = re.sub(_BEFORE_ADDRESS, lambda found: f"{found[0]}module.{caller.module}.", finding.advice)
+    return finding._replace(advice=advice)

@@ -7,10 +7,12 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.expressions import Expression, joined
 from manifest2hcl.core.model import Identity, Manifest
+from manifest2hcl.core.values import dig, mappings_in
 from manifest2hcl.hcl.calls import one_line
 from manifest2hcl.hcl.strings import template_of
 from manifest2hcl.hcl.writer import Block, Body
 from manifest2hcl.kube.managers import HELM_PROVIDER_PREFIX, OWNING_TOOLS
+from manifest2hcl.kube.references import OWNER_KEYS
 from manifest2hcl.terraform.blocks import (
     KUBERNETES,
     LOOKUP_TYPE,
@@ -20,6 +22,7 @@ from manifest2hcl.terraform.blocks import (
     postcondition,
     provider_attribute,
 )
+from manifest2hcl.terraform.memory import OldResource
 from manifest2hcl.terraform.reconcile.history import Chain, removable
 from manifest2hcl.terraform.reconcile.transitions import Departure, Reconciled, Transition
 from manifest2hcl.terraform.remembered import as_comments
@@ -42,7 +45,7 @@ def history_blocks(reconciled: Reconciled, anchor: Manifest, *, can_import: bool
             yield Placed(manifest, _import(resource), terraform=needed)
         yield from _moves(manifest, transition.moves)
         for chain in transition.released:
-            comments = _naming(chain, subject.identity, subject.settings.cluster, manifest.run)
+            comments = _naming(chain, subject.identity, cluster=subject.settings.cluster, run=manifest.run)
             yield from _moves(manifest, chain.moves)
             yield _removed(manifest, chain.addresses[-1], comments, destroys=False)
     for departure in reconciled.departures:
@@ -131,7 +134,8 @@ def _removed(manifest: Manifest, address: str, comments: Sequence[str], *, destr
 def _departure(anchor: Manifest, departure: Departure) -> Iterator[Placed]:
     old = departure.old
     for chain in departure.chains:
-        comments = _naming(chain, old.identity, old.cluster, old.remembered.get("run", ""))
+        owners = _owners(old) if departure.is_released else []
+        comments = _naming(chain, old.identity, cluster=old.cluster, run=old.remembered.get("run"), owners=owners)
         # An object that has only been renamed needs no block that older releases of Terraform lack.
         if chain.moves and len(departure.chains) == 1 and not departure.is_released:
             yield from _moves(anchor, chain.moves, comments)
@@ -146,7 +150,13 @@ def _helm_release(anchor: Manifest, address: str) -> Iterator[Placed]:
     yield _removed(anchor, chain.addresses[-1], as_comments({"helm": True}), destroys=False)
 
 
-def _naming(chain: Chain, identity: Identity, cluster: str, run: str) -> tuple[str, ...]:
+def _naming(chain: Chain, identity: Identity, **more: Any) -> tuple[str, ...]:
     """Says whose addresses these are, so that they are kept with the object, or wait for its return."""
     remembered: dict[str, Any] = {"object": [chain.api_version, identity.kind, *map(template_of, identity[2:])]}
-    return as_comments(remembered | {key: value for key, value in (("cluster", cluster), ("run", run)) if value})
+    return as_comments(remembered | {key: value for key, value in more.items() if value})
+
+
+def _owners(old: OldResource) -> list[str]:
+    """The API version, kind and name of each, in a row."""
+    references = mappings_in(dig(old.body, "metadata", "ownerReferences"))
+    return [template_of(reference.get(key) or "") for reference in references for key in OWNER_KEYS]

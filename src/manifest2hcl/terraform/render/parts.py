@@ -55,7 +55,8 @@ def _rendered(reconciled: Reconciled, folder: Folder, input_comments: Mapping[Ma
     if caller:
         texts = [write_block(block).decode() for block in root_blocks(reconciled, anchor, caller.module)]
         message = f"{caller.file} calls this folder as a module, and only a root module can import"
-        advice = "Add these blocks to each root module whose cluster has the objects:\n" + "\n".join(texts)
+        values = ", with the values that it gives to the variables" * any("var." in text for text in texts)
+        advice = f"Add these blocks to each root module whose cluster has the objects{values}:\n" + "\n".join(texts)
         findings.append(Finding(rules.IMPORT_IN_MODULE, message, advice=advice.strip()).at_level(Level.WARNING))
     elif has_imports and not any(block.type == "provider" for _, block in folder.blocks):
         findings.append(

@@ -8,7 +8,7 @@ from typing import Any
 from manifest2hcl.core import rules
 from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Expression, arguments_of
-from manifest2hcl.core.findings import REMOVE, Finding
+from manifest2hcl.core.findings import REMOVE, Finding, Set
 from manifest2hcl.core.model import header_first
 from manifest2hcl.core.values import Path, show_path
 from manifest2hcl.hcl import exact_text
@@ -71,6 +71,7 @@ class _Draft(Draft):
         findings += [loss for loss in subject.losses if loss.rule is rules.FEATURE_GATE]
         apply_edits(manifest, [(path, REMOVE) for path in paths])
         write_defaults(subject, Reach.CONDITIONAL)
+        _keep_spelling(subject)
         return Declaration(partial(self._body, sharing), findings=findings, requirement=(SOURCE, "2.1"))
 
     def path_in_block(self, path: Path) -> Path:
@@ -97,6 +98,18 @@ class _Draft(Draft):
             settings["sensitive_fields"] = ["spec.versions"]
         waits = [*_field_blocks(wait), *condition_blocks(wait)]
         return [{"yaml_body": _encoded(subject)}, settings, Block("wait_for", (), waits) if waits else {}]
+
+
+def _keep_spelling(subject: Subject) -> None:
+    """The provider replaces the object if its namespace is spelled anew, also where that means the same."""
+    manifest, old = subject.manifest, subject.old
+    if not old or old.block_type != NAME:
+        return
+    # A state has it as an argument.
+    spelled = old.values.get("namespace", old.identity.namespace) or ""
+    is_same = subject.facts.namespaced is False or {spelled, manifest.namespace} == {"", "default"}
+    if is_same and type(spelled) is str and spelled != manifest.namespace:
+        apply_edits(manifest, [(("metadata", "namespace"), Set(spelled, after="name") if spelled else REMOVE)])
 
 
 def _encoded(subject: Subject) -> Call:
