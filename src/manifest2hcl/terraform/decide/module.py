@@ -8,7 +8,7 @@ from manifest2hcl.core.edits import apply_edits
 from manifest2hcl.core.expressions import Expression, expressions_in
 from manifest2hcl.core.findings import REMOVE, Finding
 from manifest2hcl.core.model import Identity
-from manifest2hcl.core.values import grouped, list_at
+from manifest2hcl.core.values import grouped
 from manifest2hcl.kube.kinds import JOB, JOB_TTL
 from manifest2hcl.kube.references import references_in
 from manifest2hcl.terraform.decide import hooks, renamed
@@ -25,10 +25,10 @@ from manifest2hcl.terraform.decide.placements import choose_types, place, spread
 from manifest2hcl.terraform.decide.random_values import RandomValues, keep_random_names
 from manifest2hcl.terraform.decide.retaining import is_released
 from manifest2hcl.terraform.decide.subjects import gather_subjects
+from manifest2hcl.terraform.decide.triggers import trigger_of
 from manifest2hcl.terraform.decide.variables import variable_blocks
 from manifest2hcl.terraform.folder import Folder
-from manifest2hcl.terraform.memory import Memory, OldResource
-from manifest2hcl.terraform.replacement import replace_trigger
+from manifest2hcl.terraform.memory import Memory
 from manifest2hcl.terraform.resources import Conversion, HookedRelease, Module, Part, Placement, Resource
 from manifest2hcl.terraform.subject import Subject
 
@@ -114,7 +114,7 @@ class _Decision:
 
     def _resource(self, placement: Placement) -> Resource:
         subject, choice = placement.subject, self._choices[placement.subject]
-        trigger = _trigger(placement)
+        trigger = trigger_of(placement)
         sharing = sharing_of(placement)
         declaration = placement.draft.declare(sharing)
         lifecycle = self._lifecycle(placement, declaration.lifecycle, has_trigger=trigger is not None)
@@ -134,6 +134,7 @@ class _Decision:
             *declaration.notes,
             renamed.NOTE * flags["renamed"],
         ]
+        is_conditional = subject.is_run or subject.ends_at_upgrade
         return Resource(
             placement,
             declaration,
@@ -143,9 +144,7 @@ class _Decision:
             lifecycle,
             self._depends_on(subject),
             trigger,
-            hooks.run_condition(subject, self._release_of[subject])
-            if subject.is_run or subject.ends_at_upgrade
-            else "",
+            hooks.run_condition(subject, self._release_of[subject]) if is_conditional else "",
             self._renamed.get(subject),
             self._references.get(subject, {}),
         )
@@ -198,24 +197,3 @@ def _drop_ttl(subject: Subject) -> bool:
         return False
     apply_edits(manifest, [(JOB_TTL, REMOVE)])
     return True
-
-
-def _trigger(placement: Placement) -> Any:
-    subject = placement.subject
-    # Terraform never deletes a retained object, so it cannot replace one.
-    if subject.is_retained or subject.is_created_once or placement.draft.replaces_by_itself:
-        return None
-    if subject.is_run and not _was_plain_job(subject.old):
-        return None
-    # No digest can follow an edit by hand to nested blocks. The provider replaces a Job for most of them by itself.
-    if subject.settings.eject and not placement.type.object_attribute:
-        return None
-    had_one = subject.old is not None and subject.old.trigger is not None
-    return replace_trigger(subject.manifest.group_kind, subject.manifest.body, had_one=had_one)
-
-
-def _was_plain_job(old: OldResource | None) -> bool:
-    """A release's blocks trigger nothing as they are created, so a Job that becomes a hook keeps its own trigger."""
-    if not old or old.trigger is None:
-        return False
-    return not old.hook_events or len(list_at(old.values, "lifecycle", 0, "replace_triggered_by")) > 1

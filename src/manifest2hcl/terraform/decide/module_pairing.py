@@ -1,6 +1,7 @@
 """Pair the objects of all conversions with the old resources of all, since an object may go from one to another."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from manifest2hcl.bundle import Bundle
 from manifest2hcl.core import rules
@@ -22,25 +23,19 @@ class ModulePairing:
         self.pairs: Pairs = {}
         self.findings = [stop for memory in orphans for stop in (*memory.problems, *memory.unidentified.values())]
         self._conversions, self._orphans = conversions, orphans
-        self._left = [
-            old for item in conversions for old in pair_exactly(item.memory.resources, item.bundle, self.pairs)
-        ]
-        self._left += [old for memory in orphans for old in memory.resources]
-        memories = [*orphans, *(conversion.memory for conversion in conversions)]
-        defaults = {name: value for memory in memories for name, value in memory.variable_defaults.items()}
-        variables = [block for _, block in folder.blocks if block.type == "variable"]
-        defaults |= {"".join(block.labels): block.attributes.get("default") for block in variables}
+        self._left = [old for memory in orphans for old in memory.resources]
+        self._pair_exactly()
+        # The input itself says that these have left it.
+        self._given_up = {old for item in conversions for old in retained_by_name(self._left, item.bundle)}
+        defaults = _defaults([*orphans, *(conversion.memory for conversion in conversions)], folder)
         known = {f"var.{name}": value for name, value in defaults.items() if type(value) is str}
         values = dict(known)
-        for conversion in conversions:
-            offered = self._in_cluster(conversion)
-            self._settle(offered, pair_exactly(offered, conversion.bundle, self.pairs))
-        self._given_up = {old for item in conversions for old in retained_by_name(self._left, item.bundle)}
         turns = [(conversion, offer) for offer in (self._own, self._in_cluster) for conversion in conversions]
         for conversion, offer in turns:
             self._pair_through_variables(conversion, offer(conversion), values)
+        retained = {old for item in conversions for old in self._left if is_released(old, item.bundle)}
         for conversion, offer in turns:
-            self._pair_against_values(conversion, offer(conversion))
+            self._pair_against_values(conversion, [old for old in offer(conversion) if old not in retained])
         self.findings = [*dict.fromkeys(self.findings), *assumptions(without(values, *known))]
         # What each variable has stood for so far, by its name.
         self.variable_values = defaults | {code.removeprefix("var."): text for code, text in values.items()}
@@ -71,6 +66,13 @@ class ModulePairing:
             leaving[retains.index(True) if any(retains) else 0].append(old)
         return leaving
 
+    def _pair_exactly(self) -> None:
+        own = [pair_exactly(item.memory.resources, item.bundle, self.pairs) for item in self._conversions]
+        self._left[:0] = [old for olds in own for old in olds]
+        for conversion in self._conversions:
+            offered = self._in_cluster(conversion)
+            self._settle(offered, pair_exactly(offered, conversion.bundle, self.pairs))
+
     def _own(self, conversion: Conversion) -> list[OldResource]:
         own = set(conversion.memory.resources)
         return [old for old in self._left if old in own]
@@ -98,7 +100,6 @@ class ModulePairing:
         """Each state may give a variable another value than the one that is known. If not, the object is replaced."""
         unpaired = [manifest for manifest in conversion.bundle if manifest not in self.pairs]
         values: dict[str, str] = {}
-        offered = [old for old in offered if not any(is_released(old, item.bundle) for item in self._conversions)]
         self._pair_through_variables(conversion, offered, values)
         self.findings += assumptions(values)
         for manifest in filter(self.pairs.__contains__, unpaired):
@@ -108,6 +109,12 @@ class ModulePairing:
                 message = f"with the known values of the variables it is not {old}, and replacing that {traits.cost}"
                 advice = "If the two are one object in each state, or you mean to replace it, write with --force."
                 self.findings.append(Finding(rules.DESTROYS_DATA, message, manifest, advice=advice))
+
+
+def _defaults(memories: Sequence[Memory], folder: Folder) -> dict[str, Any]:
+    generated = {name: value for memory in memories for name, value in memory.variable_defaults.items()}
+    declared = [block for _, block in folder.blocks if block.type == "variable"]
+    return generated | {"".join(block.labels): block.attributes.get("default") for block in declared}
 
 
 def _has_namesake(old: OldResource, bundle: Bundle) -> bool:

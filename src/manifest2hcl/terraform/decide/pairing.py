@@ -52,6 +52,8 @@ def pair_through_variables(
     `values` has what each piece of code is known to stand for, and no pair goes against that. Adds to it and to
     `pairs`. Gives the old ones that are left, and a stop for each object that could be any of them.
     """
+    if not olds:
+        return [], []
     by_kind: dict[tuple[str, str], _Matcher] = {}
     for old in olds:
         by_kind.setdefault(old.identity[:2], _Matcher(values, pairs)).olds[old] = old.identity
