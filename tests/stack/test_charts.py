@@ -1,6 +1,7 @@
 """A chart does what it does under Helm."""
 
 import base64
+import json
 import re
 import subprocess
 
@@ -107,13 +108,20 @@ def test_a_failed_install_is_repeated_as_the_manual_says(module, namespace, tmp_
     assert created(module.must("apply", "-auto-approve", flag.replace("NAME", "c"))) == ["migrate", "web"]
 
 
-def test_an_edited_url_keeps_the_live_password(module, cluster, namespace, tmp_path):
-    cluster.kubectl("create", "-n", namespace, "secret", "generic", "a", "--from-literal=url=db://me:live5678@db:1/a")
-    for port, flags in ((1, ["--import"]), (2, [])):
-        folder = chart(tmp_path, doc("Secret", f"stringData: {{url: 'db://me:{{{{ randAlpha 8 }}}}@db:{port}/a'}}"))
-        module.convert("--helm", folder, "-n", namespace, *flags)
-        module.settle()
-    assert base64.b64decode(cluster.get("secret/a", "-n", namespace)["data"]["url"]) == b"db://me:live5678@db:2/a"
+def test_edited_lines_keep_their_own_live_passwords(module, cluster, namespace, tmp_path):
+    text = (
+        "db://me:{}@db:{port}/a\nkey={}{host}\nreader has the password {} to read\nadmin has the password {} to {right}"
+    )
+    live = ["live1111", "live2222", "live3333", "live4444"]
+    literal = text.format(*live, port=1, host="-a.b", right="write")
+    cluster.kubectl("create", "-n", namespace, "secret", "generic", "a", f"--from-literal=file={literal}")
+    for port, right, flags in ((1, "write", ["--import"]), (2, "own", [])):
+        template = text.format(*["{{ randAlpha 8 }}"] * 4, port=port, host="-${host}", right=right)
+        folder = chart(tmp_path, doc("Secret", f"stringData: {{file: {json.dumps(template)}}}"))
+        module.convert("--helm", folder, "-n", namespace, "--var=host", *flags)
+        module.settle("-var=host=a.b")
+    stored = base64.b64decode(cluster.get("secret/a", "-n", namespace)["data"]["file"]).decode()
+    assert [stored.count(password) for password in live[:3]] == [1, 1, 1] and "@db:2/" in stored
 
 
 def test_a_bundle_is_renewed_with_a_certificate_that_its_ca_signs(cluster, tmp_path):
@@ -121,7 +129,7 @@ def test_a_bundle_is_renewed_with_a_certificate_that_its_ca_signs(cluster, tmp_p
         template = '{{ $ca := genCA "ca" 9 }}{{ $own := genSignedCert "web" nil nil 9 $ca }}\n'
         template += doc("Secret", "data: {crt: '{{ $own.Cert | b64enc }}'}", name)
         template += doc("ConfigMap", "data: {ca: '{{ $ca.Cert | b64enc }}'}")
-        template += doc("ConfigMap", """data: {ca: '{{ (genCA "other" 9).Cert | b64enc }}'}""", "other")
+        template += doc("ConfigMap", """data: {ca: '{{ (genCA "ca" 9).Cert | b64enc }}'}""", "other")
         folder = chart(tmp_path / "chart", template)
         run("convert", "--helm", folder, "-o", tmp_path / "out.tf", env=cluster.environment)
         return re.findall(r'"(LS0t\S+)"', (tmp_path / "out.tf").read_text())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import blocks, crd, deployment, doc, hcl, notices, pod_spec
+from tests.support import blocks, crd, deployment, doc, hcl, notices, pod_spec, write
 from tests.terraform.test_keeping import sync
 from tests.terraform.test_ordering import edges
 from tests.terraform.test_regenerating import released, targets
@@ -139,3 +139,21 @@ def test_a_hook_that_becomes_a_plain_job_keeps_its_type(convert):
 def test_a_secret_that_an_install_made_is_let_go(convert):
     convert(deployment() + hook("a", "pre-install", kind="Secret"))
     assert released(convert(deployment()).output) == ["kubernetes_secret_v1.secret_a"]
+
+
+@pytest.mark.parametrize("first", [[], ["--import"]])
+def test_the_run_after_an_install_hook_s_first_changes_nothing(convert, first):
+    text = hook("a", "pre-install", kind="Secret") + doc("Service", "spec: {ports: [{port: 80}]}")
+    if first:
+        convert(text, "--resource=typed", *first)
+    assert convert(text, "--resource=typed").output == convert(text, "--resource=typed").output
+
+
+def test_a_takeover_does_not_pass_to_a_conversion_that_has_none_of_its_objects(tmp_path):
+    sync(tmp_path, {"a": "", "b": ""}, a=doc("ConfigMap"), b=deployment())
+    removal = '# manifest2hcl: {"helm": true}\nremoved {\n  from = helm_release.b\n}\n'
+    before = (tmp_path / "a.tf").read_text()
+    write(tmp_path, {"b.tf": f"{(tmp_path / 'b.tf').read_text()}\n{removal}"})
+    sync(tmp_path, {"a": "", "c": ""}, c=deployment())
+    assert targets((tmp_path / "c.tf").read_text(), "removed", "from") == ["helm_release.b"]
+    assert sync(tmp_path, {"a": ""}).returncode == 1 and (tmp_path / "a.tf").read_text() == before

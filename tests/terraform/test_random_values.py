@@ -12,6 +12,7 @@ from manifest2hcl.settings.model import settings_from
 from manifest2hcl.terraform.recall.old_files import OldFile
 from manifest2hcl.terraform.types import type_named
 from tests.support import blocks, deployment, doc
+from tests.terraform.test_hooks import hook
 
 
 def secret(name="a", **values):
@@ -158,3 +159,25 @@ def test_a_random_name_lasts_when_the_namespace_becomes_a_variable():
 
 def test_no_text_of_a_live_secret_stays_in_an_ejected_file():
     assert "hidden" not in Chart().convert(secret(url="db://hidden:ONE@a/b"), eject=True, **{"import": True})
+
+
+@pytest.mark.parametrize("options", [{}, {"vars": ["user"]}])
+@pytest.mark.parametrize("text", ["key=ONE${user}", "guest:guest\n${user}:ONE", "db://${user:-app}:ONE@db/${user}"])
+def test_a_password_beside_a_placeholder_stays_whole(text, options):
+    chart = Chart()
+    first = chart.convert(secret(file=text), **options)
+    assert chart.convert(secret(file=text), **options) == first and "Xy1Zz1Qq1" in first
+
+
+def test_a_new_password_is_not_taken_from_a_line_that_looks_alike():
+    guest, admin = 'user "guest" has the password "guestpass" here\n', 'user "admin" has the password "ONE" too\n'
+    chart = Chart()
+    chart.convert(secret(file=guest, other="TWO"))
+    chart.convert(secret(file=guest + admin, other="TWO"))
+    assert chart.values()["file"] == guest + admin.replace("ONE", "Xy3Zz3Qq3")
+
+
+def test_a_hook_s_own_random_text_lasts_beside_a_live_password():
+    text = secret(password="ONE") + hook("a", "pre-upgrade").replace("press", "press, args: ['TWO:ONE']")
+    chart = Chart()
+    assert chart.convert(text, **{"import": True}) == chart.convert(text, **{"import": True})

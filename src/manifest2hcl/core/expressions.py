@@ -1,6 +1,7 @@
 """Values that only Terraform can work out."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -105,6 +106,12 @@ def joined(*pieces: str) -> str:
         parts[-1] += first
         parts += rest
     return Expression(*parts) if len(parts) > 1 else parts[0]
+
+
+def substituted(text: str, expressions: Mapping[str, str]) -> str:
+    """The text with each of the keys in it replaced."""
+    pieces = re.split(f"({'|'.join(map(re.escape, expressions))})", text) if expressions else [text]
+    return joined(*(expressions.get(piece, piece) for piece in pieces))
 
 
 def arguments_of(value: Any, function: str) -> tuple[Any, ...] | None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.model import Manifest
@@ -13,7 +13,6 @@ from manifest2hcl.core.values import Path, show_path
 _PEM_BLOCK = r"-----BEGIN [A-Z ]+-----[^-]*-----END [A-Z ]+-----"
 _LINE = rf"(?:{_PEM_BLOCK}|[^\n])*\n?"
 _TOKEN = rf"(?s){_PEM_BLOCK}|[A-Za-z0-9+/]+|."
-_CODE = r"\$\{[^}\n]*\}"
 _CONTEXT = 12
 # Shorter text may be the same in both by chance, as in a password with punctuation.
 _SHORTEST_FIXED = 4
@@ -47,6 +46,15 @@ def variable_advice(manifest: Manifest, path: Path) -> str:
     variable = re.sub(r"\W+", "_", f"{name}_{last_key}").lower().lstrip("_0123456789")
     assignment = f"{manifest.kind}/{name}:{show_path(path)}=${{var.{variable}}}"
     return f"Fix it in the chart's values, or add: --set '{assignment}'"
+
+
+class Whereabouts(NamedTuple):
+    """How to find a random part in another text."""
+
+    line_pattern: str
+    group: int
+    # For when the line has been edited. Each has one group, and counts only if it matches once.
+    near_patterns: list[str]
 
 
 class Stencil:
@@ -85,23 +93,38 @@ class Stencil:
             if match := re.compile(pattern).search(text, ends.get(pattern, 0)):
                 ends[pattern] = match.end()
                 found |= zip(line[1::2], match.groups(), strict=True)
-        # In a line that has been edited, a part is known by its length and by what stands on one side of it.
         for line in self._lines:
             for at in range(1, len(line), 2):
-                for pattern in _near_patterns(line, at):
-                    candidates = set(re.findall(pattern, text)) - set(found.values())
-                    if line[at] not in found and len(candidates) == 1:
-                        found[line[at]] = candidates.pop()
+                if line[at] not in found:
+                    found |= self._by_one_side(line, at, text, set(found.values()))
         return found
 
-    def filled(self, replace: Callable[[str, list[tuple[str, int]]], str]) -> Iterator[str]:
-        """`replace` is given each random part, and the patterns that find it, each with the number of its group."""
+    def filled(self, replace: Callable[[str, Whereabouts], str]) -> Iterator[str]:
+        """`replace` is given each random part."""
         for line in self._lines:
             for at, part in enumerate(line):
-                if at % 2:
-                    yield replace(part, [(_pattern(line), at // 2), *((near, 0) for near in _near_patterns(line, at))])
-                else:
-                    yield part
+                yield (
+                    replace(part, Whereabouts(_pattern(line), at // 2, self._near_patterns(line, at)))
+                    if at % 2
+                    else part
+                )
+
+    def _by_one_side(self, line: list[str], at: int, text: str, taken: set[str]) -> dict[str, str]:
+        for pattern in self._near_patterns(line, at):
+            candidates = re.findall(pattern, text)
+            if len(candidates) == 1 and candidates[0] not in taken:
+                return {line[at]: candidates[0]}
+        return {}
+
+    def _near_patterns(self, line: list[str], at: int) -> list[str]:
+        """In an edited line, a part is known by its length and one side, unless another line has the same."""
+        before, part, after = (line[index].removesuffix("\n") for index in (at - 1, at, at + 1))
+        if not before or not after or "\n" in part:
+            return []
+        sides = [(before[-_CONTEXT:], after[:1]), (before[-1:], after[:_CONTEXT])]
+        sides = [side for side in sides if len("".join(side)) > _SHORTEST_FIXED]
+        patterns = [f"{escaped(left)}(\\S{{{len(part)}}}){escaped(right)}" for left, right in sides]
+        return [pattern for pattern in patterns if len(re.findall(pattern, self.text)) == 1]
 
 
 def _split(line: str, other: str) -> list[str]:
@@ -128,20 +151,10 @@ def _pattern(line: list[str]) -> str:
     pieces = []
     for index, part in enumerate([*line[:-1], line[-1].removesuffix("\n")]):
         wildcard = r"((?s:.+?-----END [A-Z ]+-----).*?)" if "\n" in part else "(.+?)"
-        pieces.append(wildcard if index % 2 else _fixed_pattern(part))
+        pieces.append(wildcard if index % 2 else escaped(part))
     return f"(?m)^{''.join(pieces)}$"
 
 
-def _near_patterns(line: list[str], at: int) -> list[str]:
-    before, part, after = (line[index].removesuffix("\n") for index in (at - 1, at, at + 1))
-    if not before or not after or "\n" in part:
-        return []
-    # Code is left out, since it may stand for anything.
-    before, after = re.split(_CODE, before)[-1], re.split(_CODE, after)[0]
-    sides = [(before[-_CONTEXT:], after[:1]), (before[-1:], after[:_CONTEXT])]
-    sides = [side for side in sides if len("".join(side)) > _SHORTEST_FIXED]
-    return [f"{_fixed_pattern(left)}(\\S{{{len(part)}}}){_fixed_pattern(right)}" for left, right in sides]
-
-
-def _fixed_pattern(text: str) -> str:
-    return ".*?".join(re.sub(r"[][\\.+*?()|{}^$]", r"\\\g<0>", piece) for piece in re.split(_CODE, text))
+def escaped(text: str) -> str:
+    """As it stands in a pattern."""
+    return re.sub(r"[][\\.+*?()|{}^$]", r"\\\g<0>", text)

@@ -87,7 +87,8 @@ class Subject(NamedTuple):
     def is_created_once(self) -> bool:
         """Helm never updates an install hook. An import needs an update to complete it."""
         is_install_hook = self.hook is not None and self.hook.occasions == {"install"} and not self.is_run
-        return is_install_hook and not self.is_adopted and not (self.old and self.old.has_import)
+        awaits_import = self.old and self.old.has_import and (self.old.formers or self.remembered.get("returned"))
+        return is_install_hook and not self.is_adopted and not awaits_import
 
     @property
     def edited(self) -> OldResource | None:

@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
-from manifest2hcl.core.expressions import Expression, arguments_of, joined
+from manifest2hcl.cluster.client import escaped
+from manifest2hcl.core.expressions import Expression, arguments_of, joined, substituted
 from manifest2hcl.core.values import dig, grouped
 from manifest2hcl.hcl.calls import call, one_line
+from manifest2hcl.kube.randomness import Whereabouts
 from manifest2hcl.terraform.blocks import live_objects
 from manifest2hcl.terraform.decide.random_field import RandomField
 from manifest2hcl.terraform.decide.random_values import SHORTEST_TELLING, RandomValues, may_be_live
@@ -23,7 +25,7 @@ def look_up_live_values(kept: RandomValues) -> set[Subject]:
         if field.stencil.is_whole or (field.subject.settings.eject and field.subject.manifest.is_secret):
             _try(field, *(_live(source, is_base64=field.is_base64) for source in sources))
         else:
-            _try(field, _spliced(field, holders))
+            _try(field, _spliced(field, holders, kept.earlier))
     # A hook, or an object that has come since, needs the password that is in use too.
     for field in kept.fields:
         if not may_be_live(field.subject) and (held := _held_in(field.stencil.text, holders)):
@@ -43,17 +45,32 @@ def _try(field: RandomField, *look_ups: str) -> None:
     field.set(call("try", *look_ups, field.subject.manifest.get(*field.path)))
 
 
-def _spliced(field: RandomField, holders: dict[str, list[RandomField]]) -> Any:
+def _spliced(field: RandomField, holders: dict[str, list[RandomField]], earlier: dict[str, str]) -> Any:
     """Text that is random in part follows the chart, with those parts taken from what is live."""
 
-    def live_part(part: str, patterns: list[tuple[str, int]]) -> str:
-        if part in holders:
-            return _live(holders[part][0], is_base64=False)
-        own = _live(field, is_base64=False)
-        found = [Expression.of(f"{one_line(call('regex', pattern, own))}[{index}]") for pattern, index in patterns]
+    def live_part(part: str, where: Whereabouts) -> str:
+        found: list[str] = [_live(holders[part][0], is_base64=False)] if part in holders else _in_own_text(field, where)
+        # One part that is new must not cost the others their live values.
+        found += [earlier.get(part, part)] if field.stencil.parts[1:] else []
         return call("try", *found) if found[1:] else found[0]
 
     return field.value_of(field.stencil.filled(live_part))
+
+
+def _in_own_text(field: RandomField, where: Whereabouts) -> list[str]:
+    text = _live(field, is_base64=False)
+    in_line = call("regex", _with_values(where.line_pattern, field), text)
+    nearby = [call("one", call("regexall", pattern, text)) for pattern in where.near_patterns]
+    return [
+        Expression.of(f"{one_line(in_line)}[{where.group}]"),
+        *(Expression.of(f"{one_line(item)}[0]") for item in nearby),
+    ]
+
+
+def _with_values(pattern: str, field: RandomField) -> str:
+    """The live text has the value of each variable."""
+    codes = {escaped(str(Expression.of(code))): joined("\\Q", Expression.of(code), "\\E") for code in field.codes}
+    return substituted(pattern, codes)
 
 
 def _held_in(text: str, holders: dict[str, list[RandomField]]) -> dict[str, str]:
@@ -63,11 +80,8 @@ def _held_in(text: str, holders: dict[str, list[RandomField]]) -> dict[str, str]
 
 
 def _from_others(field: RandomField, held: dict[str, str], earlier: dict[str, str]) -> Any:
-    def live_part(part: str, _: object) -> str:
-        pieces = re.split(f"({'|'.join(map(re.escape, held))})", part)
-        return joined(*(held.get(piece, earlier.get(piece, piece)) for piece in pieces))
-
-    return field.value_of(field.stencil.filled(live_part))
+    look_ups = {earlier.get(value, value): look_up for value, look_up in held.items()}
+    return field.value_of(field.stencil.filled(lambda part, _: substituted(earlier.get(part, part), look_ups)))
 
 
 def _live(field: RandomField, *, is_base64: bool) -> Expression:

@@ -30,12 +30,13 @@ class ModulePairing:
         defaults = _defaults([*orphans, *(conversion.memory for conversion in conversions)], folder)
         known = {f"var.{name}": value for name, value in defaults.items() if type(value) is str}
         values = dict(known)
-        turns = [(conversion, offer) for offer in (self._own, self._in_cluster) for conversion in conversions]
+        turns = [(conversion, offer) for offer in (self._own, self._of_others) for conversion in conversions]
         for conversion, offer in turns:
             self._pair_through_variables(conversion, offer(conversion), values)
         retained = {old for item in conversions for old in self._left if is_released(old, item.bundle)}
-        for conversion, offer in turns:
-            self._pair_against_values(conversion, [old for old in offer(conversion) if old not in retained])
+        if values:
+            for conversion, offer in turns:
+                self._pair_against_values(conversion, [old for old in offer(conversion) if old not in retained])
         self.findings = [*dict.fromkeys(self.findings), *assumptions(without(values, *known))]
         # What each variable has stood for so far, by its name.
         self.variable_values = defaults | {code.removeprefix("var."): text for code, text in values.items()}
@@ -46,7 +47,10 @@ class ModulePairing:
         for gone in self._orphans:
             olds = set(gone.resources)
             shares = [sum(self.pairs.get(manifest) in olds for manifest in item.bundle) for item in conversions]
-            index = shares.index(max(shares))
+            retains = [any(is_released(old, item.bundle) for old in olds) for item in conversions]
+            if not any(shares) and not any(retains):
+                continue
+            index = shares.index(max(shares)) if any(shares) else retains.index(True)
             own = conversions[index].memory
             memory = own._replace(
                 asked_types=own.asked_types if own.exists else gone.asked_types,
@@ -70,16 +74,17 @@ class ModulePairing:
         own = [pair_exactly(item.memory.resources, item.bundle, self.pairs) for item in self._conversions]
         self._left[:0] = [old for olds in own for old in olds]
         for conversion in self._conversions:
-            offered = self._in_cluster(conversion)
+            offered = self._of_others(conversion)
             self._settle(offered, pair_exactly(offered, conversion.bundle, self.pairs))
 
     def _own(self, conversion: Conversion) -> list[OldResource]:
-        own = set(conversion.memory.resources)
+        own = set(conversion.memory.resources) if self._left else ()
         return [old for old in self._left if old in own]
 
-    def _in_cluster(self, conversion: Conversion) -> list[OldResource]:
+    def _of_others(self, conversion: Conversion) -> list[OldResource]:
         """The same object in another cluster is another object."""
-        return [old for old in self._left if old.cluster == conversion.bundle.settings.cluster]
+        own = set(self._own(conversion))
+        return [old for old in self._left if old not in own and old.cluster == conversion.bundle.settings.cluster]
 
     def _settle(self, offered: Sequence[OldResource], left: Sequence[OldResource]) -> None:
         paired = {*offered} - {*left}

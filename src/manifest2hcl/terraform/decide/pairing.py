@@ -83,12 +83,14 @@ class _Matcher:
         self.olds: dict[OldResource, Identity] = {}
         self.news: dict[Manifest, Identity] = {}
         self._olds_by_name: dict[str, list[OldResource]] = {}
+        self._olds_by_variables: dict[frozenset[str], list[OldResource]] = {}
 
     def match(self) -> None:
         if not any(map(_is_templated, [*self.olds.values(), *self.news.values()])):
             return
         self._match_by_values()
-        self._olds_by_name = grouped(self.olds, lambda old: _literal_name(self.olds[old]))
+        self._olds_by_name = grouped(self.olds, lambda old: self.olds[old].name)
+        self._olds_by_variables = grouped(self.olds, lambda old: _variables(self.olds[old].name))
         self._match_namesakes()
         # More literal text leaves fewer candidates.
         for manifest in sorted(self.news, key=lambda item: -len("".join(parts_of(item.name)[::2]))):
@@ -127,8 +129,10 @@ class _Matcher:
 
     def _candidates(self, manifest: Manifest) -> list[OldResource]:
         identity = self.news[manifest]
-        name = _literal_name(identity)
-        possible = chain(self._olds_by_name.get(name, ()), self._olds_by_name.get("", ())) if name else self.olds
+        own = _variables(identity.name)
+        # Two names that are both literal, or have a variable in common, must be equal.
+        others = [olds for used, olds in self._olds_by_variables.items() if (own or used) and own.isdisjoint(used)]
+        possible = chain(self._olds_by_name.get(identity.name, ()), *others)
         return list(islice((old for old in possible if self._fits(old, identity)), 2))
 
     def _pair(self, old: OldResource, manifest: Manifest) -> None:
@@ -149,8 +153,8 @@ class _Matcher:
         return identity._replace(namespace=filled_in(identity.namespace or "default"), name=filled_in(identity.name))
 
 
-def _literal_name(identity: Identity) -> str:
-    return identity.name if type(identity.name) is str else ""
+def _variables(name: str) -> frozenset[str]:
+    return frozenset(parts_of(name)[1::2])
 
 
 def _is_templated(identity: Identity) -> bool:

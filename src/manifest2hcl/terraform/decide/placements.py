@@ -20,7 +20,7 @@ def choose_types(asked_before: Mapping[Subject, Sequence[str]], graph: Graph) ->
     choices: dict[Subject, Choice] = {}
     for subject in sorted(asked_before, key=lambda item: _LATE.get(item.manifest.group_kind, 0)):
         choice = choose_type(subject, asked_before[subject])
-        if choice.draft.needs_guard and held_type(subject) is choice.type:
+        if choice.draft.needs_guard and held_type(subject) is choice.type and spread_obstacle(subject, graph, choices):
             # It keeps its type, at the price of not waiting for a hook.
             for other in graph.direct(subject):
                 if other.hook:

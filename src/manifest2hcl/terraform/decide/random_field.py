@@ -1,11 +1,10 @@
 """One field that a chart fills differently each time: its text now, and in the old output."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from manifest2hcl.core.edits import apply_edits
-from manifest2hcl.core.expressions import Code, Expression, arguments_of, joined, parts_of
+from manifest2hcl.core.expressions import Code, Expression, arguments_of, joined, parts_of, substituted
 from manifest2hcl.core.findings import Set
 from manifest2hcl.core.model import ANNOTATIONS, Manifest
 from manifest2hcl.core.text import text_in_base64
@@ -53,19 +52,14 @@ class RandomField(NamedTuple):
 
     def value_of(self, pieces: Iterable[str]) -> Any:
         """What the field holds for the pieces of a text."""
-        text = joined(*(part for piece in pieces for part in self._with_code(piece)))
+        codes = {str(Expression.of(code)): Expression.of(code) for code in self.codes}
+        text = joined(*(piece if type(piece) is Expression else substituted(piece, codes) for piece in pieces))
         if type(self.subject.manifest.get(*self.path)) is int and text.isdigit():
             return int(text)
         return base64_of(text) if self.is_base64 else text
 
     def set(self, value: Any) -> None:
         apply_edits(self.subject.manifest, [(self.path, Set(value))])
-
-    def _with_code(self, piece: str) -> list[str]:
-        codes = {str(Expression.of(code)): Expression.of(code) for code in self.codes}
-        if not codes or type(piece) is Expression:
-            return [piece]
-        return [codes.get(part, part) for part in re.split(f"({'|'.join(map(re.escape, codes))})", piece)]
 
 
 def random_fields(subject: Subject, twin: Manifest) -> Iterator[RandomField]:

@@ -11,7 +11,7 @@ from manifest2hcl.core.expressions import Expression
 from manifest2hcl.core.findings import Finding, Level, Set
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import mapping_at, show_path, without
-from manifest2hcl.kube.certificates import issuers_in
+from manifest2hcl.kube.certificates import key_ids_in
 from manifest2hcl.kube.kinds import CONFIGURATION
 from manifest2hcl.kube.randomness import variable_advice
 from manifest2hcl.kube.references import used_by
@@ -81,7 +81,7 @@ class RandomValues:
         for field in self.fields:
             by_subject.setdefault(field.subject, set()).update(part for part in field.stencil.parts if _PEM in part)
         fresh = {part for parts in by_subject.values() for part in parts if part not in self.earlier}
-        linked = [parts.union(*map(issuers_in, parts)) for parts in by_subject.values()] if fresh else []
+        linked = [parts.union(*map(key_ids_in, parts)) for parts in by_subject.values()] if fresh else []
         while grown := [parts for parts in linked if parts & fresh and parts - fresh]:
             fresh.update(*grown)
         self.earlier = without(self.earlier, *fresh)

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from manifest2hcl.bundle import Bundle
-from manifest2hcl.core.edits import apply_edits
-from manifest2hcl.core.findings import Finding, Set
+from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Identity, Manifest
 from manifest2hcl.core.values import grouped
-from manifest2hcl.kube.catalog import Catalog
 from manifest2hcl.kube.helm import hook_of, is_kept
 from manifest2hcl.terraform.decide.module_pairing import ModulePairing
 from manifest2hcl.terraform.decide.resource_names import resource_names
@@ -30,8 +28,6 @@ class Paired(NamedTuple):
 
 def gather_subjects(conversions: Sequence[Conversion], pairing: ModulePairing, folder: Folder) -> list[Paired]:
     pairs = pairing.pairs
-    for manifest, old in pairs.items():
-        _keep_namespace(manifest, old, conversions[0].bundle.catalog)
     members: dict[str, list[tuple[Manifest, Identity, Bundle]]] = {}
     identities = {manifest: bundle.identity_of(manifest) for bundle, *_ in conversions for manifest in bundle}
     for bundle, *_ in conversions:
@@ -67,10 +63,3 @@ def gather_subjects(conversions: Sequence[Conversion], pairing: ModulePairing, f
         paired.append(Paired(subjects, own_leaving, helm_addresses, own_findings))
     paired[0].findings.extend(pairing.findings)
     return paired
-
-
-def _keep_namespace(manifest: Manifest, old: OldResource, catalog: Catalog) -> None:
-    """It stays where it is, although its CRD no longer says that it needs a namespace."""
-    namespace = old.identity.namespace
-    if namespace and type(namespace) is str and not manifest.namespace and catalog.of(manifest).namespaced is None:
-        apply_edits(manifest, [(("metadata", "namespace"), Set(namespace, after="name"))])

@@ -17,7 +17,7 @@ from manifest2hcl.terraform.memory import Former, Memory, OldResource
 from manifest2hcl.terraform.recall.catching_up import without_history
 from manifest2hcl.terraform.recall.old_files import OldFile
 from manifest2hcl.terraform.remembered import Remembered, remembered_in
-from manifest2hcl.terraform.types import type_named
+from manifest2hcl.terraform.types import cluster_alias, type_named
 
 _KEEP_IT = "Move that block to another file of the module, or write with --force to drop it."
 _TAKE_OVER = f"If it holds objects of the input, take them over with --state. Otherwise: {_KEEP_IT}"
@@ -39,9 +39,8 @@ def _with_clusters(memory: Memory, settings: Sequence[Settings]) -> Memory:
     """The two providers may have different aliases for one cluster."""
 
     def cluster_of(old: OldResource) -> str:
-        known = type_named(old.block_type)
-        aliases = {(known.provider_alias(item) or "").partition(".")[2]: item.cluster for item in settings if known}
-        return aliases.get(old.cluster, old.cluster) if old.cluster else ""
+        clusters = (item.cluster for item in settings if cluster_alias(old.block_type, item) == old.cluster)
+        return next(clusters, old.cluster)
 
     if not any(item.kubectl_provider for item in settings):
         return memory

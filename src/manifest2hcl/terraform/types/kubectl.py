@@ -107,7 +107,10 @@ def _keep_spelling(subject: Subject) -> None:
         return
     # A state has it as an argument.
     spelled = old.values.get("namespace", old.identity.namespace) or ""
-    is_same = subject.facts.namespaced is False or {spelled, manifest.namespace} == {"", "default"}
+    # Without a namespace, it is paired only with what may have had one filled in.
+    is_same = (
+        subject.facts.namespaced is False or not manifest.namespace or (spelled, manifest.namespace) == ("", "default")
+    )
     if is_same and type(spelled) is str and spelled != manifest.namespace:
         apply_edits(manifest, [(("metadata", "namespace"), Set(spelled, after="name") if spelled else REMOVE)])
 
