@@ -3,6 +3,7 @@
 import base64
 import json
 from itertools import count
+from random import Random
 
 import pytest
 
@@ -181,3 +182,28 @@ def test_a_hook_s_own_random_text_lasts_beside_a_live_password():
     text = secret(password="ONE") + hook("a", "pre-upgrade").replace("press", "press, args: ['TWO:ONE']")
     chart = Chart()
     assert chart.convert(text, **{"import": True}) == chart.convert(text, **{"import": True})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_text_is_the_same_when_it_is_regenerated(seed):
+    words = [
+        "user",
+        "key=",
+        "db://me:",
+        "@host",
+        " ",
+        '"',
+        "${a}",
+        "${SHELL}",
+        ": ",
+        "\n",
+        "guest:guest\n",
+        "ONE",
+        "TWO",
+    ]
+    random = Random(seed)
+    for _ in range(25):
+        text = secret(file="".join(random.choices(words, k=random.randint(2, 12))))
+        options = random.choice([{}, {"vars": ["a"]}, {"import": True}, {"import": True, "vars": ["a"]}])
+        chart = Chart()
+        assert chart.convert(text, **options) == chart.convert(text, **options), text

@@ -7,7 +7,7 @@ from manifest2hcl.cluster.client import escaped
 from manifest2hcl.core.expressions import Expression, arguments_of, joined, substituted
 from manifest2hcl.core.values import dig, grouped
 from manifest2hcl.hcl.calls import call, one_line
-from manifest2hcl.kube.randomness import Whereabouts
+from manifest2hcl.kube.stencil import Whereabouts
 from manifest2hcl.terraform.blocks import live_objects
 from manifest2hcl.terraform.decide.random_field import RandomField
 from manifest2hcl.terraform.decide.random_values import SHORTEST_TELLING, RandomValues, may_be_live
@@ -59,12 +59,18 @@ def _spliced(field: RandomField, holders: dict[str, list[RandomField]], earlier:
 
 def _in_own_text(field: RandomField, where: Whereabouts) -> list[str]:
     text = _live(field, is_base64=False)
-    in_line = call("regex", _with_values(where.line_pattern, field), text)
-    nearby = [call("one", call("regexall", pattern, text)) for pattern in where.near_patterns]
-    return [
-        Expression.of(f"{one_line(in_line)}[{where.group}]"),
-        *(Expression.of(f"{one_line(item)}[0]") for item in nearby),
-    ]
+    pattern = _with_values(where.line_pattern, field)
+    line = (
+        _element(call("regexall", pattern, text), where.occurrence)
+        if where.occurrence
+        else call("regex", pattern, text)
+    )
+    nearby = [call("one", call("regexall", near, text)) for near in where.near_patterns]
+    return [_element(line, where.group), *(_element(match, 0) for match in nearby)]
+
+
+def _element(listed: Expression, index: int) -> Expression:
+    return Expression.of(f"{one_line(listed)}[{index}]")
 
 
 def _with_values(pattern: str, field: RandomField) -> str:

@@ -11,7 +11,8 @@ from manifest2hcl.core.text import text_in_base64
 from manifest2hcl.core.values import Path, dig
 from manifest2hcl.hcl.calls import base64_of
 from manifest2hcl.kube.certificates import PEM_START
-from manifest2hcl.kube.randomness import Stencil, differences
+from manifest2hcl.kube.randomness import differences
+from manifest2hcl.kube.stencil import Stencil
 from manifest2hcl.terraform.subject import Subject
 
 
