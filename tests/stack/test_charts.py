@@ -109,12 +109,12 @@ def test_a_failed_install_is_repeated_as_the_manual_says(module, namespace, tmp_
 
 
 def test_edited_lines_keep_their_own_live_passwords(module, cluster, namespace, tmp_path):
-    text = "db://me:{}@db:{port}/a\nkey={}{host}\nuser: {}\nuser: {}\nadmin's key is {} to {right}"
+    text = "db://me:{}@db:{port}/a\n{host}={}\nuser: {}\nuser: {}\nadmin's key is {} to {right}"
     live = ["live1111", "live2222", "live3333", "live4444", "live5555"]
-    literal = text.format(*live, port=1, host="-a.b", right="write")
+    literal = text.format(*live, port=1, host="a.b", right="write")
     cluster.kubectl("create", "-n", namespace, "secret", "generic", "a", f"--from-literal=file={literal}")
     for port, right, flags in ((1, "write", ["--import"]), (2, "own", [])):
-        template = text.format(*["{{ randAlpha 8 }}"] * 5, port=port, host="-${host}", right=right)
+        template = text.format(*["{{ randAlpha 8 }}"] * 5, port=port, host="${host}", right=right)
         folder = chart(tmp_path, doc("Secret", f"stringData: {{file: {json.dumps(template)}}}"))
         module.convert("--helm", folder, "-n", namespace, "--var=host", *flags)
         module.settle("-var=host=a.b")

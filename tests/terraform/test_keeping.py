@@ -235,3 +235,10 @@ def test_commands_name_an_address_as_the_root_module_does(tmp_path):
     for text in (deployment(), deployment().replace("app: a", "app: b")):
         result = run("convert", "-o", "web/main.tf", stdin=text, cwd=tmp_path)
     assert "-replace=module.web.kubernetes_manifest.deployment_a" in result.stderr
+
+
+def test_what_one_variable_takes_out_of_its_namespace_is_named(convert):
+    text = "".join(doc("ConfigMap", name=name, metadata=f"namespace: {name}") for name in "abc")
+    convert(text)
+    result = convert(text, "--force-namespace=${var.ns}")
+    assert result.returncode == 0 and "will replace: ConfigMap/b/b, ConfigMap/c/c" in result.stderr

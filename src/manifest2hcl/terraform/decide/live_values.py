@@ -3,11 +3,10 @@
 import re
 from typing import Any
 
-from manifest2hcl.cluster.client import escaped
 from manifest2hcl.core.expressions import Expression, arguments_of, joined, substituted
 from manifest2hcl.core.values import dig, grouped
 from manifest2hcl.hcl.calls import call, one_line
-from manifest2hcl.kube.stencil import Whereabouts
+from manifest2hcl.kube.stencil import Whereabouts, escaped
 from manifest2hcl.terraform.blocks import live_objects
 from manifest2hcl.terraform.decide.random_field import RandomField
 from manifest2hcl.terraform.decide.random_values import SHORTEST_TELLING, RandomValues, may_be_live

@@ -91,7 +91,7 @@ class ModulePairing:
         self._left = [old for old in self._left if old not in paired]
 
     def _pair_through_variables(
-        self, conversion: Conversion, offered: list[OldResource], values: dict[str, str]
+        self, conversion: Conversion, offered: list[OldResource], values: dict[str, str] | None
     ) -> None:
         declared = [old for old in offered if old.address and old not in self._given_up]
         left, ambiguities = pair_through_variables(declared, conversion.bundle, self.pairs, values)
@@ -104,10 +104,13 @@ class ModulePairing:
     def _pair_against_values(self, conversion: Conversion, offered: list[OldResource]) -> None:
         """Each state may give a variable another value than the one that is known. If not, the object is replaced."""
         unpaired = [manifest for manifest in conversion.bundle if manifest not in self.pairs]
-        values: dict[str, str] = {}
-        self._pair_through_variables(conversion, offered, values)
-        self.findings += assumptions(values)
-        for manifest in filter(self.pairs.__contains__, unpaired):
+        self._pair_through_variables(conversion, offered, None)
+        paired = [manifest for manifest in unpaired if manifest in self.pairs]
+        if paired:
+            names = ", ".join(str(self.pairs[manifest]) for manifest in paired)
+            message = f"with the known values of the variables, Terraform will replace: {names}"
+            self.findings.append(Finding(rules.CHANGED_OBJECTS, message))
+        for manifest in paired:
             old, traits = self.pairs[manifest], traits_of(manifest.group_kind)
             is_guarded = old.identity.kind == "Service" and dig(old.values, "lifecycle", 0, "create_before_destroy")
             if traits.worth is Worth.DATA or old.is_protected or is_guarded:

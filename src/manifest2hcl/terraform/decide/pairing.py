@@ -45,12 +45,12 @@ def spellings(old: OldResource, bundle: Bundle) -> list[Identity]:
 
 
 def pair_through_variables(
-    olds: Sequence[OldResource], bundle: Bundle, pairs: Pairs, values: dict[str, str]
+    olds: Sequence[OldResource], bundle: Bundle, pairs: Pairs, values: dict[str, str] | None
 ) -> tuple[list[OldResource], list[Finding]]:
     """A variable may stand for the literal that it replaces, or a literal for the variable.
 
-    `values` has what each piece of code is known to stand for, and no pair goes against that. Adds to it and to
-    `pairs`. Gives the old ones that are left, and a stop for each object that could be any of them.
+    `values` has what each piece of code is known to stand for, and no pair goes against that. With None, each pair
+    stands alone. Adds to it and to `pairs`. Gives the old ones that are left, and a stop for each doubtful object.
     """
     if not olds:
         return [], []
@@ -76,8 +76,9 @@ def assumptions(values: Mapping[str, str]) -> Iterator[Finding]:
 class _Matcher:
     """For one kind. Each match tells what the variables stand for, which finds the other objects at once."""
 
-    def __init__(self, values: dict[str, str], pairs: Pairs) -> None:
-        self.values = values
+    def __init__(self, values: dict[str, str] | None, pairs: Pairs) -> None:
+        self.values = {} if values is None else values
+        self.learns = values is not None
         self.pairs = pairs
         # Both have the known values filled in.
         self.olds: dict[OldResource, Identity] = {}
@@ -137,7 +138,8 @@ class _Matcher:
 
     def _pair(self, old: OldResource, manifest: Manifest) -> None:
         self.pairs[manifest] = old
-        if values := _values(self.olds.pop(old), self.news.pop(manifest)):
+        values = _values(self.olds.pop(old), self.news.pop(manifest))
+        if values and self.learns:
             self.values |= values
             self._match_by_values()
 
