@@ -69,7 +69,7 @@ def ask_cluster(gathered: Gathered, flags: Options, config: Config | None, proce
 def _objects_in(sources: list[Source], processes: int) -> list[Manifest]:
     """Passes change what they are given, so these are copies of their own."""
     objects, terraform = checked_objects(sources, processes)
-    return with_terraform(objects, terraform, ModuleFiles(sources), (), Settings())[0]
+    return with_terraform(objects, terraform, ModuleFiles(sources))[0]
 
 
 def _conversions(config: Config, manifests: list[Manifest]) -> Iterator[_Conversion]:

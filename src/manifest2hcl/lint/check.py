@@ -13,6 +13,7 @@ from manifest2hcl.lint.scope import bundles_of, checked_objects, is_reported
 from manifest2hcl.lint.terraform_uses import Use, terraform_uses
 from manifest2hcl.lint.traps import cure_traps
 from manifest2hcl.passes import run_passes
+from manifest2hcl.read.objects import read_crds
 from manifest2hcl.settings.model import Settings
 
 _UNKNOWN_USAGE = Usage()
@@ -38,7 +39,13 @@ def lint(
     if terraform or objects.plans:
         from manifest2hcl.lint.terraform_inputs import with_terraform
 
-        manifests, findings, unchecked = with_terraform(objects, terraform, files, crds, settings)
+        manifests, findings, unchecked = with_terraform(objects, terraform, files)
+    if objects.plans:
+        from manifest2hcl.lint.plan_changes import judge_plan
+
+        known = read_crds(crds)
+        for plan in objects.plans:
+            findings += judge_plan(plan, known, settings.kubernetes_version)
     certainty = Certainty(manifests, usage)
 
     def weigh(finding: Finding) -> Finding | None:

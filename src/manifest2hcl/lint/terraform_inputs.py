@@ -6,13 +6,11 @@ from manifest2hcl.core.findings import Finding
 from manifest2hcl.core.model import Files, Manifest, Source
 from manifest2hcl.existing.held_objects import TerraformObjects
 from manifest2hcl.lint.followed import hide_secret_inputs, misread_values
-from manifest2hcl.lint.plan_changes import judge_plan
-from manifest2hcl.read.objects import Objects, read_crds
-from manifest2hcl.settings.model import Settings
+from manifest2hcl.read.objects import Objects
 
 
 def with_terraform(
-    objects: Objects, terraform: Sequence[Source], files: Files | None, crds: Sequence[Source], settings: Settings
+    objects: Objects, terraform: Sequence[Source], files: Files | None
 ) -> tuple[list[Manifest], list[Finding], list[str]]:
     """All objects, the findings so far, and the addresses of the resources that cannot be checked."""
     found = TerraformObjects(terraform, objects.plans, files, guesses=True)
@@ -25,6 +23,4 @@ def with_terraform(
     manifests = [*(item for item in objects.manifests if item.document.source not in followed), *held]
     findings = [*(item for item in objects.findings if item.source not in followed), *found.findings]
     findings += [finding for manifest in held for finding in misread_values(manifest)]
-    for plan in objects.plans:
-        findings += judge_plan(plan, read_crds(crds), settings.kubernetes_version)
     return manifests, findings, [address for address, _ in found.unfollowed]
