@@ -100,10 +100,11 @@ def default_of(field: str, siblings: dict[str, Any]) -> Any:
     *conditional, [otherwise] = _cases_by_field().get(field, [[None]])
     for sibling, test, value in conditional:
         holds = passes_test(test, siblings.get(sibling))
-        if holds is not False and value == f"@{sibling}":
+        if holds is False:
+            continue
+        if value == f"@{sibling}":
             return siblings[sibling]
-        if holds is not False:
-            return _copied(value) if holds else Undecided(siblings[sibling], test, value, otherwise)
+        return _copied(value) if holds else Undecided(siblings[sibling], test, value, otherwise)
     return _copied(otherwise)
 
 
